@@ -1,0 +1,17 @@
+/* NVIDIA GPUs, implemented in cuda/. A build without CUDA sees none. */
+#pragma once
+
+#include "machine/failure.h"
+#include "solver/device.h"
+
+typedef struct {
+    char bus_id[32]; /* Such as "0000:3b:00.0". */
+    char uuid[40];   /* Tells GPUs apart when ranks see different ones, and MIG instances too. */
+} GpuIdentity;
+
+/* The GPUs that CUDA_VISIBLE_DEVICES leaves this process. With none, `reason` says why. */
+int gpu_count(Refusal *reason);
+GpuIdentity gpu_identity(int index);
+
+/* Starts CUDA on one of them. Returns NULL, with the reason, if it cannot run this build. */
+Device *gpu_create(int index, Refusal *refusal);

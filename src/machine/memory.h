@@ -1,0 +1,19 @@
+/* Host memory. Running out of it is fatal, so no function here returns NULL. */
+#pragma once
+
+#include <stddef.h>
+
+/* Zeroed and aligned to a cache line. Large blocks ask for huge pages and stay untouched, so that
+ * each page lands near the thread that first writes it. */
+void *memory_allocate(size_t count, size_t size);
+
+/* Address space for up to `limit` bytes, of which about `expected` will be written.
+ * Call memory_settle() with the number that were. */
+void *memory_reserve(size_t limit, size_t expected);
+void memory_settle(void *block, size_t bytes);
+
+/* Accepts NULL. */
+void memory_release(void *block);
+
+/* The bytes that a block was allocated or settled with; 0 for NULL. */
+size_t memory_bytes(const void *block);

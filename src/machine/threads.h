@@ -1,0 +1,31 @@
+/* The threads of a rank. A build without OpenMP has one. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* One thread's view of the team that runs a job. */
+typedef struct {
+    int self, count;
+} Team;
+
+/* The items from `begin` up to, but not including, `end`. */
+typedef struct {
+    int64_t begin, end;
+} Range;
+
+bool threads_use_openmp(void);
+int threads_count(void);
+/* Sets the size of every later team, up to OpenMP's thread limit. */
+void threads_set_count(int count);
+/* Whether the user's OpenMP settings already bind threads to places. */
+bool threads_are_bound(void);
+
+/* Runs the job on exactly threads_count() threads at once, and returns when all have finished. */
+void threads_run(void (*job)(void *context, Team team), void *context);
+
+/* This thread's part of `items`, cut evenly and in order. */
+static inline Range team_share(Team team, int64_t items) {
+    const Range share = {items * team.self / team.count, items * (team.self + 1) / team.count};
+    return share;
+}

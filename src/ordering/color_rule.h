@@ -1,0 +1,26 @@
+/* Greedy colouring's rule, for the host and the GPU: taken in natural order, a row gets the lowest
+ * colour that none of its earlier neighbours has. */
+#pragma once
+
+#include "types.h"
+
+enum { COLOR_WORD = 64 };
+
+/* Adds a neighbour's colour to the set of those taken among the COLOR_WORD from `first` on. */
+PORTABLE uint64_t color_take(uint64_t taken, int first, int color) {
+    return (unsigned)(color - first) < COLOR_WORD ? taken | (uint64_t)1 << (color - first) : taken;
+}
+
+/* The lowest colour that is not taken, counted from `first`; COLOR_WORD if all are. */
+PORTABLE int color_lowest_free(uint64_t taken) {
+    int color = 0;
+    while (color < COLOR_WORD && (taken >> color & 1)) color++;
+    return color;
+}
+
+/* Colours are swept last to first. A symmetric sweep leaves no residual in the colour that it
+ * starts with, and greedy colouring's first colour holds the injected rows: starting there would
+ * starve the coarse levels and cost a fifth more iterations. */
+PORTABLE int color_turn(int color, int colors) {
+    return colors - 1 - color;
+}
