@@ -1,0 +1,71 @@
+# Decides which optional libraries this build uses: WITH_MPI and its like become yes or no.
+
+FEATURES = MPI OPENMP HWLOC JANSSON CUDA
+$(foreach name,$(FEATURES),$(if $(filter auto yes no,$($(name))),, \
+    $(error $(name) is auto, yes or no, not '$($(name))')))
+
+# The reference's way to switch them off. As there, a setup file wants MPI unless it says otherwise.
+ifneq ($(filter -DHPCG_NO_MPI -DHPCG_NO_MPI=% -DHPCG_NOMPI,$(SITE_FLAGS)),)
+MPI = no
+else ifeq ($(MPI)$(if $(arch),-setup),auto-setup)
+MPI = yes
+endif
+ifneq ($(filter -DHPCG_NO_OPENMP -DHPCG_NO_OPENMP=% -DHPCG_NOOPENMP,$(SITE_FLAGS)),)
+OPENMP = no
+endif
+
+# $(call links,HEADER,FUNCTION,FLAGS): not empty if a program that uses the function can be built.
+links = $(shell folder=$$(mktemp -d) && \
+    echo 'void (*used)(void) = (void (*)(void))$2; int main(void) { return !used; }' | \
+    $(SITE_COMPILE) -include $1 - -x none -o $$folder/probe $(LDFLAGS) $3 $(SITE_LIBS) \
+    >/dev/null 2>&1 && echo yes; rm -rf $$folder)
+package = $(shell $(PKG_CONFIG) $1 $2 2>/dev/null)
+
+OPENMP_SPELLINGS = -fopenmp -fopenmp=% -qopenmp -fiopenmp -openmp -mp -mp=% -homp
+FLAGS_OPENMP := $(or $(filter $(OPENMP_SPELLINGS),$(SITE_FLAGS)),-fopenmp)
+FLAGS_HWLOC := $(call package,--cflags,hwloc)
+LIBS_HWLOC := $(call package,--libs,hwloc)
+FLAGS_JANSSON := $(call package,--cflags,jansson)
+LIBS_JANSSON := $(call package,--libs,jansson)
+
+FOUND_MPI = $(call links,mpi.h,MPI_Init)
+FOUND_OPENMP = $(call links,omp.h,omp_get_thread_num,$(FLAGS_OPENMP))
+FOUND_HWLOC = $(call links,hwloc.h,hwloc_topology_set_io_types_filter,$(FLAGS_HWLOC) $(LIBS_HWLOC))
+FOUND_JANSSON = $(call links,jansson.h,json_dumpf,$(FLAGS_JANSSON) $(LIBS_JANSSON))
+FOUND_CUDA = $(and $(wildcard cuda/rules.mk),$(filter $(TARGET_CPU),$(shell uname -m)),$(shell command -v $(NVCC)))
+
+ABSENT_MPI = '$(COMPILER)' cannot build an MPI program
+ABSENT_OPENMP = '$(COMPILER) $(FLAGS_OPENMP)' cannot build an OpenMP program
+ABSENT_HWLOC = $(PKG_CONFIG) finds no hwloc 2 that links
+ABSENT_JANSSON = $(PKG_CONFIG) finds no Jansson that links
+ABSENT_CUDA = there is no $(NVCC) for $(TARGET_CPU) on the PATH
+
+LOSS_MPI = xhpcg will run as ONE RANK ONLY. Run 'make deps', load an MPI module or set CC to an MPI wrapper
+LOSS_OPENMP = each rank will have one thread
+LOSS_HWLOC = threads will not be pinned
+LOSS_JANSSON = --json will be refused
+
+$(foreach name,$(FEATURES),$(eval \
+    WITH_$(name) := $(if $(and $(filter-out no,$($(name))),$(FOUND_$(name))),yes,no)))
+PRESENT := $(foreach name,$(FEATURES),$(if $(filter yes,$(WITH_$(name))),$(name)))
+MISSING := $(foreach name,$(filter-out $(PRESENT),$(FEATURES)),$(if $(filter no,$($(name))),,$(name)))
+REQUIRED := $(foreach name,$(MISSING),$(if $(filter yes,$($(name))),$(name)))
+
+ifneq ($(filter-out clean dist,$(or $(MAKECMDGOALS),all)),)
+ifeq ($(TARGET),)
+$(error The compiler '$(COMPILER)' does not run. Run 'make deps', load its module or set CC)
+endif
+$(foreach name,$(REQUIRED),$(error This build needs $(name), but $(ABSENT_$(name)). \
+    Run 'make deps', load its module, or go without: $(name)=no))
+endif
+
+OPENMP_FLAGS := $(if $(filter OPENMP,$(PRESENT)),$(FLAGS_OPENMP))
+FEATURE_FLAGS := $(foreach name,$(PRESENT),$(FLAGS_$(name)))
+FEATURE_LIBS := $(foreach name,$(PRESENT),$(LIBS_$(name)))
+
+.PHONY: features
+features:
+	@echo $(call quote,Built with $(COMPILER) for $(TARGET_CPU): \
+	    $(foreach name,$(FEATURES),$(name)=$(WITH_$(name))))
+	@$(foreach name,$(filter-out CUDA,$(MISSING)), \
+	    echo $(call quote,Warning: no $(name): $(ABSENT_$(name)). So $(LOSS_$(name)).) >&2;) :

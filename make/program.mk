@@ -1,0 +1,93 @@
+# Builds xhpcg.
+
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
+
+# An optional library's calls are in files that end in _NAME.c, whose twins end in _noNAME.c.
+unwanted = $(if $(filter yes,$2),%_no$1.c,%_$1.c)
+ALL_SOURCES := $(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c))
+SIMD_SOURCES := $(filter src/cpu/simd/%,$(ALL_SOURCES))
+COMMON_SOURCES := $(filter-out src/main.c $(SIMD_SOURCES) %_nocuda.c \
+    $(call unwanted,openmp,$(WITH_OPENMP)) $(call unwanted,hwloc,$(WITH_HWLOC)) \
+    $(call unwanted,jansson,$(WITH_JANSSON)),$(ALL_SOURCES))
+
+# The kernels are compiled once for each instruction set, and the program picks one as it starts.
+ISAS_x86_64 = avx2 avx2_gather avx512 avx512_gather
+ISAS_aarch64 = sve256 sve512
+ISAS = baseline $(ISAS_$(TARGET_CPU))
+ISA_FLAGS_baseline = -DVECTOR_DOUBLES=2
+ISA_FLAGS_avx2 = -mavx2 -mfma -DVECTOR_DOUBLES=4
+ISA_FLAGS_avx2_gather = $(ISA_FLAGS_avx2) -DHARDWARE_GATHER
+ISA_FLAGS_avx512 = -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx2 -mfma -DVECTOR_DOUBLES=8
+ISA_FLAGS_avx512_gather = $(ISA_FLAGS_avx512) -DHARDWARE_GATHER
+ISA_FLAGS_sve256 = -march=armv8.2-a+sve -msve-vector-bits=256 -DVECTOR_DOUBLES=4 -DHARDWARE_GATHER
+ISA_FLAGS_sve512 = -march=armv8.2-a+sve -msve-vector-bits=512 -DVECTOR_DOUBLES=8 -DHARDWARE_GATHER
+isa_flags = -DISA=$1 $(ISA_FLAGS_$1)
+SIMD_OBJECTS := $(foreach isa,$(ISAS),$(SIMD_SOURCES:%.c=$(BUILD)/%.$(isa).o))
+
+core_objects = $(call objects_of,$(filter-out $(call unwanted,mpi,$1),$(COMMON_SOURCES))) $(SIMD_OBJECTS)
+CORE_OBJECTS := $(call core_objects,$(WITH_MPI))
+MAIN_OBJECT := $(call objects_of,src/main.c)
+NOCUDA_OBJECTS := $(call objects_of,$(filter %_nocuda.c,$(ALL_SOURCES)))
+
+SETTINGS := $(BUILD)/compile-settings
+LINK_SETTINGS := $(BUILD)/link-settings
+
+CUDA_OBJECTS =
+CUDA_LIBS =
+ifeq ($(WITH_CUDA),yes)
+include cuda/rules.mk
+endif
+PROGRAM_OBJECTS = $(MAIN_OBJECT) $(CORE_OBJECTS) $(or $(strip $(CUDA_OBJECTS)),$(NOCUDA_OBJECTS))
+
+# $(call remember,FILE,VARIABLE): a rule that rewrites the file only when the value has changed.
+define remember
+ifneq ($$(shell cat $1 2>/dev/null),$$(strip $$($2)))
+$1: FORCE
+endif
+$1:
+	@mkdir -p $$(@D) && printf '%s\n' $$(call quote,$$($2)) > $$@
+endef
+
+# Swapping a module changes what a compiler's name means, so its path and version count too.
+COMPILE_STATE := $(COMPILE) $(foreach isa,$(ISAS),$(call isa_flags,$(isa))) \
+    $(shell command -v $(lastword $(filter-out -%,$(COMPILER))); $(COMPILER) --version 2>&1 | head -1)
+LINK_STATE := $(LINK) $(LIBS) $(CUDA_LIBS) $(PROGRAM_OBJECTS:$(BUILD)/%=%)
+$(eval $(call remember,$(SETTINGS),COMPILE_STATE))
+$(eval $(call remember,$(LINK_SETTINGS),LINK_STATE))
+
+$(BUILD)/%.o: %.c $(SETTINGS)
+	$(call announce,compile)$(COMPILE) -c $< -o $@
+
+define isa_rule
+$$(BUILD)/%.$1.o: %.c $$(SETTINGS)
+	$$(call announce,compile)$$(COMPILE) $$(call isa_flags,$1) -c $$< -o $$@
+endef
+$(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
+
+$(BUILD)/xhpcg: $(PROGRAM_OBJECTS) $(LINK_SETTINGS)
+	$(call announce,link)$(LINK) $(PROGRAM_OBJECTS) -o $@ $(CUDA_LIBS) $(LIBS)
+
+# Compared by content, since the last copy may have come from another build folder.
+$(BIN)/xhpcg: $(BUILD)/xhpcg FORCE
+	@cmp -s $< $@ || install -D $< $@
+
+# No prerequisite: the user's edits must outlive any change to the original.
+$(BIN)/hpcg.dat:
+	$(call announce,copy)cp hpcg.dat $@
+
+.PHONY: all run clean FORCE
+all: $(BIN)/xhpcg $(BIN)/hpcg.dat
+features: | $(BIN)/xhpcg
+all: features
+
+run: all
+	@make/run.sh $(WITH_MPI) $(BIN)/xhpcg $(ARGS)
+
+# Names what it removes, since BUILD may be a folder that also holds the user's files.
+clean:
+	rm -rf $(addprefix $(BUILD)/,src cuda testing sanitized variants xhpcg) \
+	    $(SETTINGS) $(LINK_SETTINGS) $(BIN)/xhpcg
+
+ifneq ($(filter $(abspath $(BUILD)),$(CURDIR) $(abspath $(BIN))),)
+$(error BUILD must be a folder of its own: not the checkout, and not BIN)
+endif

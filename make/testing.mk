@@ -1,0 +1,37 @@
+# Builds the test programs; testing/run runs them.
+
+CMOCKA_LIBS = $(call package,--libs,cmocka)
+$(BUILD)/testing/%.o: FEATURE_FLAGS += $(call package,--cflags,cmocka)
+
+UNIT_OBJECTS := $(call core_objects,no)
+SUPPORT_OBJECTS := $(call objects_of,$(wildcard testing/support/*.c))
+UNIT_SOURCES := $(filter-out $(if $(filter no,$(WITH_HWLOC)),%_hwloc_test.c) \
+    $(if $(filter no,$(WITH_JANSSON)),%_jansson_test.c),$(sort $(wildcard testing/unit/*_test.c)))
+UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+UNIT_LIBRARY := $(BUILD)/testing/libhpcg.a
+TEST_PROGRAMS :=
+
+$(UNIT_LIBRARY): $(UNIT_OBJECTS) $(NOCUDA_OBJECTS) $(SUPPORT_OBJECTS) $(LINK_SETTINGS)
+	$(call announce,archive)rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+$(UNIT_TESTS): %: %.o $(UNIT_LIBRARY)
+	$(call announce,link)$(LINK) $^ -o $@ $(CMOCKA_LIBS) $(LIBS)
+
+include $(wildcard testing/*/rules.mk)
+
+.PHONY: test-programs sanitized test bench
+test-programs: $(BUILD)/xhpcg $(UNIT_TESTS) $(TEST_PROGRAMS)
+	@printf '%s\n' $(abspath $(UNIT_TESTS)) > $(BUILD)/testing/unit-tests
+
+sanitized:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CUDA=no test-programs
+
+test:
+	+@BUILD=$(abspath $(BUILD)) testing/run $(ONLY)
+
+bench: all
+	@BUILD=$(abspath $(BUILD)) XHPCG=$(abspath $(BIN)/xhpcg) testing/bench/bench.sh $(ARGS)
+
+# For scripts: `make print-NAME` prints a variable.
+print-%:
+	@echo $(call quote,$($*))

@@ -1,0 +1,105 @@
+# shellcheck shell=bash
+# Sourced by each test script, which then defines functions named test_* and calls run_tests.
+# A script's arguments, if any, name the functions to run. Results are printed as TAP lines.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+BUILD=$(realpath -m "${BUILD:-$ROOT/build}")
+XHPCG=${XHPCG:-$BUILD/xhpcg}
+XHPCG_SANITIZED=${XHPCG_SANITIZED:-$BUILD/sanitized/xhpcg}
+export ROOT BUILD XHPCG XHPCG_SANITIZED
+
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_WAIT_POLICY=passive
+# Open MPI leaks, from plug-ins that it unloads; leaks are checked in programs without MPI.
+# The status tells a sanitizer's finding from an invalid run.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0:exitcode=99}
+export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1:exitcode=99}
+
+readonly SKIPPED_STATUS=77 LAUNCH_SECONDS=300
+selected_tests=("$@")
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+skip() {
+    echo "$*" >&2
+    exit "$SKIPPED_STATUS"
+}
+
+# need PROGRAM...: skips the test unless all are installed.
+need() {
+    local program
+    for program; do command -v "$program" >/dev/null || skip "$program is not installed"; done
+}
+
+# launch RANKS THREADS COMMAND...
+# Open MPI's settings go through the environment, so that MPIRUN may name MPICH's launcher too.
+launch() {
+    local ranks=$1 threads=$2
+    shift 2
+    OMP_NUM_THREADS=$threads OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
+        PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
+        timeout "$LAUNCH_SECONDS" "${MPIRUN:-mpirun}" --bind-to none -np "$ranks" "$@" </dev/null
+}
+
+# expect_status STATUS COMMAND...: leaves the command's output in out.txt and err.txt.
+expect_status() {
+    local expected=$1 status=0
+    shift
+    "$@" >out.txt 2>err.txt || status=$?
+    ((status == expected)) ||
+        fail "'$*' ended with status $status, not $expected:"$'\n'"$(tail -n 40 out.txt err.txt)"
+}
+
+# expect_match REGEX FILE
+expect_match() {
+    grep -Eq -- "$1" "$2" || fail "$2 lacks /$1/:"$'\n'"$(tail -n 40 "$2")"
+}
+
+# expect_no_match REGEX FILE
+expect_no_match() {
+    [[ -f $2 ]] || fail "there is no file $2"
+    ! grep -E -- "$1" "$2" >&2 || fail "$2 holds /$1/"
+}
+
+# report_value KEY: the value of each line KEY=value in this folder's one report.
+report_value() {
+    local reports=(HPCG-*.txt)
+    [[ ${#reports[@]} == 1 && -f ${reports[0]} ]] || fail "expected one report among: $(ls)"
+    KEY=$1= awk 'index($0, ENVIRON["KEY"]) == 1 { print substr($0, length(ENVIRON["KEY"]) + 1); found = 1 }
+        END { exit !found }' "${reports[0]}" || fail "${reports[0]} has no key '$1'"
+}
+
+# Not to be called in a condition, where bash would ignore the `set -e`.
+run_one_test() {
+    local name=$1 scratch status
+    scratch=$(mktemp -d)
+    mkdir "$scratch/work"
+    (
+        set -eE
+        trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+        cd "$scratch/work"
+        "$name"
+    ) >"$scratch/output" 2>&1 </dev/null
+    status=$?
+    case $status in
+    0) echo "ok - $name" ;;
+    "$SKIPPED_STATUS") echo "ok - $name # SKIP $(tail -n 1 "$scratch/output")" ;;
+    *)
+        echo "not ok - $name"
+        sed 's/^/#   /' "$scratch/output"
+        failed_tests=$((failed_tests + 1))
+        ;;
+    esac
+    chmod -R u+rwX "$scratch"
+    rm -rf "$scratch"
+}
+
+run_tests() {
+    local name failed_tests=0
+    set +e
+    ((${#selected_tests[@]})) || mapfile -t selected_tests < <(compgen -A function test_)
+    for name in "${selected_tests[@]}"; do run_one_test "$name"; done
+    ((failed_tests == 0))
+}
