@@ -81,13 +81,18 @@ features: | $(BIN)/xhpcg
 all: features
 
 run: all
-	@make/run.sh $(WITH_MPI) $(BIN)/xhpcg $(ARGS)
+	@make/run.sh $(BIN) $(WITH_MPI) $(ARGS)
 
-# Names what it removes, since BUILD may be a folder that also holds the user's files.
+# Names what it removes, since BUILD may also hold the user's files.
+OWN_FOLDERS := $(addprefix $(BUILD)/,src cuda testing)
 clean:
-	rm -rf $(addprefix $(BUILD)/,src cuda testing sanitized variants xhpcg) \
+	rm -rf $(OWN_FOLDERS) $(addprefix $(BUILD)/,sanitized variants xhpcg) \
 	    $(SETTINGS) $(LINK_SETTINGS) $(BIN)/xhpcg
 
-ifneq ($(filter $(abspath $(BUILD)),$(CURDIR) $(abspath $(BIN))),)
-$(error BUILD must be a folder of its own: not the checkout, and not BIN)
+ifneq ($(words $(BUILD)) $(words $(BIN)),1 1)
+$(error BUILD and BIN each name one folder, without spaces)
+else ifeq ($(abspath $(BUILD)),$(abspath $(BIN)))
+$(error BUILD and BIN must differ)
+else ifneq ($(if $(wildcard $(SETTINGS)),,$(wildcard $(OWN_FOLDERS))),)
+$(error BUILD holds $(firstword $(wildcard $(OWN_FOLDERS))), which this build did not make. Name another folder)
 endif

@@ -1,0 +1,24 @@
+# Installs the program, and packs the sources.
+
+version_macro = $(shell sed -n 's/.*define $1 "\(.*\)"/\1/p' src/version.h)
+PROGRAM := $(call version_macro,HPCG_PROGRAM)
+RELEASE := $(PROGRAM)-$(call version_macro,HPCG_VERSION)
+DIST = $(RELEASE).tar.gz
+
+# Listed by name, so that an unpacked tarball, which has no git, can make one too.
+RELEASE_FILES = $(wildcard Makefile configure CMakeLists.txt hpcg.dat bin/hpcg.dat *.md LICENSE* \
+    .ci .clang-format .clang-tidy .gitignore cuda docs make packaging setup src testing)
+installed = $(call quote,$(DESTDIR)$(PREFIX)/$1)
+
+.PHONY: install dist
+# Tools look for hpcg.dat beside the program. One that is there already is the site's own.
+install: all
+	install -D $(BUILD)/xhpcg $(call installed,bin/xhpcg)
+	test -e $(call installed,bin/hpcg.dat) || install -m 644 hpcg.dat $(call installed,bin/hpcg.dat)
+	install -D -m 644 -t $(call installed,share/doc/$(PROGRAM)) $(wildcard *.md)
+	install -D -m 644 -t $(call installed,share/doc/$(PROGRAM)/docs) docs/*.md
+	install -D -m 644 -t $(call installed,share/doc/$(PROGRAM)/packaging/slurm) packaging/slurm/*
+
+dist:
+	tar --create --gzip --file=$(call quote,$(DIST)) --sort=name --owner=0 --group=0 --numeric-owner \
+	    --exclude=__pycache__ --transform='s,^,$(RELEASE)/,S' $(RELEASE_FILES)

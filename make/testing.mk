@@ -21,16 +21,17 @@ include $(wildcard testing/*/rules.mk)
 
 .PHONY: test-programs sanitized test bench
 test-programs: $(BUILD)/xhpcg $(UNIT_TESTS) $(TEST_PROGRAMS)
-	@printf '%s\n' $(abspath $(UNIT_TESTS)) > $(BUILD)/testing/unit-tests
+	@printf '%s\n' $(UNIT_TESTS:$(BUILD)/%=%) > $(BUILD)/testing/unit-tests
 
 sanitized:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CUDA=no test-programs
 
 test:
-	+@BUILD=$(abspath $(BUILD)) testing/run $(ONLY)
+	+@BUILD=$(BUILD) testing/run $(ONLY)
 
 bench: all
-	@BUILD=$(abspath $(BUILD)) XHPCG=$(abspath $(BIN)/xhpcg) testing/bench/bench.sh $(ARGS)
+	@BUILD=$(call quote,$(abspath $(BUILD))) XHPCG=$(call quote,$(abspath $(BIN)/xhpcg)) \
+	    testing/bench/bench.sh $(ARGS)
 
 # For scripts: `make print-NAME` prints a variable.
 print-%:

@@ -9,6 +9,7 @@ CUDA = auto
 SANITIZE =
 WERROR = no
 VERBOSE = no
+PREFIX = /usr/local
 NVCC ?= nvcc
 PKG_CONFIG ?= pkg-config
 
