@@ -51,7 +51,7 @@ PRESENT := $(foreach name,$(FEATURES),$(if $(filter yes,$(WITH_$(name))),$(name)
 MISSING := $(foreach name,$(filter-out $(PRESENT),$(FEATURES)),$(if $(filter no,$($(name))),,$(name)))
 REQUIRED := $(foreach name,$(MISSING),$(if $(filter yes,$($(name))),$(name)))
 
-ifneq ($(filter-out clean dist,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out clean dist print-%,$(or $(MAKECMDGOALS),all)),)
 ifeq ($(TARGET),)
 $(error The compiler '$(COMPILER)' does not run. Run 'make deps', load its module or set CC)
 endif

@@ -2,7 +2,8 @@
 
 version_macro = $(shell sed -n 's/.*define $1 "\(.*\)"/\1/p' src/version.h)
 PROGRAM := $(call version_macro,HPCG_PROGRAM)
-RELEASE := $(PROGRAM)-$(call version_macro,HPCG_VERSION)
+VERSION := $(call version_macro,HPCG_VERSION)
+RELEASE := $(PROGRAM)-$(VERSION)
 DIST = $(RELEASE).tar.gz
 
 # Listed by name, so that an unpacked tarball, which has no git, can make one too.

@@ -14,14 +14,15 @@ TEST_PROGRAMS :=
 $(UNIT_LIBRARY): $(UNIT_OBJECTS) $(NOCUDA_OBJECTS) $(SUPPORT_OBJECTS) $(LINK_SETTINGS)
 	$(call announce,archive)rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
+unit-programs: $(UNIT_TESTS)
 $(UNIT_TESTS): %: %.o $(UNIT_LIBRARY)
 	$(call announce,link)$(LINK) $^ -o $@ $(CMOCKA_LIBS) $(LIBS)
 
 include $(wildcard testing/*/rules.mk)
 
-.PHONY: test-programs sanitized test bench
+.PHONY: unit-programs test-programs sanitized test bench lint-arguments
 test-programs: $(BUILD)/xhpcg $(UNIT_TESTS) $(TEST_PROGRAMS)
-	@printf '%s\n' $(UNIT_TESTS:$(BUILD)/%=%) > $(BUILD)/testing/unit-tests
+	@mkdir -p $(BUILD)/testing && echo $(UNIT_TESTS:$(BUILD)/%=%) | xargs -rn 1 > $(BUILD)/testing/unit-tests
 
 sanitized:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CUDA=no test-programs
@@ -32,6 +33,15 @@ test:
 bench: all
 	@BUILD=$(call quote,$(abspath $(BUILD))) XHPCG=$(call quote,$(abspath $(BIN)/xhpcg)) \
 	    testing/bench/bench.sh $(ARGS)
+
+# clang-tidy's arguments, a line for each run.
+LINT_FLAGS = $(LANGUAGE_FLAGS) $(FEATURE_FLAGS) $(WARNINGS) \
+    $(patsubst -I%,-isystem%,$(filter -I%,$(shell mpicc -show)))
+LINT_SOURCES = $(filter-out $(SIMD_SOURCES),$(ALL_SOURCES)) $(wildcard testing/*/*.c)
+lint-arguments:
+	@printf '%s -- $(strip $(LINT_FLAGS))\n' $(LINT_SOURCES)
+	@$(foreach isa,baseline $(lastword $(ISAS)), \
+	    printf '%s -- $(LINT_FLAGS) $(call isa_flags,$(isa))\n' $(SIMD_SOURCES);)
 
 # For scripts: `make print-NAME` prints a variable.
 print-%:

@@ -24,11 +24,11 @@ endif
 include $(SETUP)
 endif
 
-# $(call set_by,ORIGIN,NAMES): those of the variables that were set there.
-set_by = $(foreach name,$2,$(if $(filter $1,$(origin $(name))),$(name)))
-# $(call chosen,C_NAME,CXX_NAME): the one to obey. In a setup file that has both, the C++ one is
-# what the reference code would have used.
-chosen = $(firstword $(call set_by,command,$1 $2) $(call set_by,file,$2 $1))
+# $(call set_by,ORIGIN,NAMES): those of the variables that were given a value there.
+set_by = $(foreach name,$2,$(and $(filter $1,$(origin $(name))),$($(name)),$(name)))
+# $(call chosen,C_NAME,CXX_NAME): the one to obey. Whoever names a setup file and gives both means
+# the C++ one, as the reference code uses no other.
+chosen = $(firstword $(foreach where,command file,$(call set_by,$(where),$(if $(arch),$2 $1,$1 $2))))
 
 COMPILER_NAME := $(call chosen,CC,CXX)
 ifneq ($(COMPILER_NAME),)

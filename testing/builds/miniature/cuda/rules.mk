@@ -1,0 +1,1 @@
+CUDA_OBJECTS += $(BUILD)/cuda/with.o

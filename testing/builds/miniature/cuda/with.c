@@ -1,0 +1,5 @@
+#include "has.h"
+
+int has_cuda(void) {
+    return 1;
+}

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Format and lint, on all of the project's code.
+# shellcheck source=testing/runs/lib.sh
+source "$(dirname "$0")/../runs/lib.sh"
+
+# Other releases lay code out differently and add checks of their own.
+readonly LLVM_RELEASE=14
+
+# use_llvm_tool NAME: sets $tool.
+use_llvm_tool() {
+    tool=$(command -v "$1-$LLVM_RELEASE") || skip "$1-$LLVM_RELEASE is not installed"
+}
+
+test_clang_format() {
+    use_llvm_tool clang-format
+    cd "$ROOT"
+    find src cuda testing -type f -regex '.*\.\(c\|h\|cu\|cuh\|cpp\|hpp\)' -print0 |
+        xargs -0 "$tool" --dry-run --Werror
+}
+
+# Both twins of each optional library are checked, and the kernels in their narrowest and widest form.
+test_clang_tidy() {
+    use_llvm_tool clang-tidy
+    cd "$ROOT"
+    set -o pipefail
+    make -s lint-arguments | xargs -L 1 -P "$(nproc)" "$tool" --quiet 2>&1 |
+        sed -E '/^[0-9]+ warnings? generated/d'
+}
+
+test_shellcheck() {
+    need shellcheck
+    cd "$ROOT"
+    grep -rlZE '^(#!.*[/ ](ba)?sh$|# shellcheck shell=)' configure .ci cuda make packaging testing |
+        xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+}
+
+test_recipes_parse_and_name_this_release() {
+    need python3
+    local release recipe
+    release=$(make -sC "$ROOT" print-VERSION)
+    for recipe in "$ROOT"/packaging/{easybuild/*.eb,reframe/*.py,spack/packages/*/package.py}; do
+        python3 -m ast "$recipe" >/dev/null
+        expect_match "${release//./\\.}" "$recipe"
+    done
+}
+
+run_tests
