@@ -1,0 +1,60 @@
+/* Reads the configuration, prepares the job, and runs, plans or tunes it. */
+#include "benchmark/job.h"
+#include "benchmark/run.h"
+#include "benchmark/signals.h"
+#include "benchmark/tune.h"
+#include "report/report.h"
+#include "version.h"
+
+static bool read_config(Config *config, int argc, char **argv, Refusal *refusal) {
+    const bool accepted =
+        ranks_self() != 0 || config_read(config, argc, argv, ranks_count(), refusal);
+    if (!all_accept(accepted, refusal)) return false;
+    ranks_broadcast(config, sizeof *config, 0);
+    return true;
+}
+
+static int print_plan(const Job *job) {
+    if (ranks_self() == 0) {
+        Tree *plan = report_of_plan(job);
+        tree_write(plan, stdout);
+        tree_destroy(plan);
+    }
+    return STATUS_VALID;
+}
+
+static int act(const Config *config, Refusal *refusal) {
+    if (config->action == ACTION_HELP) {
+        if (ranks_self() == 0) config_print_help(stdout);
+        return STATUS_VALID;
+    }
+    if (config->action == ACTION_VERSION) {
+        if (ranks_self() == 0) puts(HPCG_PROGRAM " " HPCG_VERSION " (HPCG 3.1)");
+        return STATUS_VALID;
+    }
+    Job *job = job_create(config, refusal);
+    if (!job) return STATUS_REFUSED;
+    const int status = config->action == ACTION_DRY_RUN ? print_plan(job)
+                       : config->action == ACTION_TUNE  ? tune(job)
+                                                        : run_benchmark(job, refusal);
+    job_destroy(job);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    signals_install();
+    ranks_start(&argc, &argv);
+
+    Config config = {0};
+    Refusal refusal = {{0}};
+    int status =
+        read_config(&config, argc, argv, &refusal) ? act(&config, &refusal) : STATUS_REFUSED;
+    if (status == STATUS_REFUSED && ranks_self() == 0) fprintf(stderr, "xhpcg: %s\n", refusal.text);
+
+    /* A launcher ends every rank when the first one fails, so none leaves before rank 0 has had
+     * its say; and only rank 0 knows whether the files were written. */
+    fflush(stdout);
+    ranks_broadcast(&status, sizeof status, 0);
+    ranks_stop();
+    return status;
+}

@@ -1,0 +1,195 @@
+#include "report/screen.h"
+
+#include "benchmark/official.h"
+#include "benchmark/profile.h"
+#include "report/report.h"
+#include "report/text.h"
+#include "version.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum { LABEL_WIDTH = 12, TEXT_WIDTH = 84, BAR_WIDTH = 40 };
+
+/* A label and its text, wrapped at spaces into a column. */
+__attribute__((format(printf, 3, 4))) static void show(FILE *screen, const char *label,
+                                                       const char *format, ...) {
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    for (const char *line = text; *line; label = "") {
+        size_t length = strcspn(line, "\n");
+        /* An indented line is a command to copy, and stays whole. */
+        if (length > TEXT_WIDTH && line[0] != ' ') {
+            const char *space = memrchr(line, ' ', TEXT_WIDTH + 1);
+            if (space) length = (size_t)(space - line);
+        }
+        say(screen, "  %-*s%.*s\n", LABEL_WIDTH, label, (int)length, line);
+        line += length + (line[length] != '\0');
+    }
+}
+
+static Words words_for_box(const Domain *domain) {
+    Words words = {{0}};
+    text_append(words.text, sizeof words.text, "%d x %d x %d", domain->nx, domain->ny, domain->nz);
+    if (domain->pz > 0) text_append(words.text, sizeof words.text, " or %d", domain->zu);
+    return words;
+}
+
+/* As --smoother spells them. */
+static Words words_for_smoothers(const Smoother smoother[LEVELS]) {
+    bool alike = true;
+    for (int level = 1; level < LEVELS; level++) alike = alike && smoother[level] == smoother[0];
+    Words words = {{0}};
+    for (int level = 0; level < (alike ? 1 : LEVELS); level++)
+        text_append(words.text, sizeof words.text, "%s%s", level ? "," : "",
+                    smoother_name(smoother[level]));
+    return words;
+}
+
+static void show_path(FILE *screen, const char *label, const char *path) {
+    char shown[PATH_MAX + NAME_MAX] = "";
+    text_append(shown, sizeof shown, "%s", strncmp(path, "./", 2) == 0 ? path + 2 : path);
+    text_disarm(shown);
+    say(screen, "  %-*s%s\n", LABEL_WIDTH, label, shown);
+}
+
+static void introduce_problem(FILE *screen, const Config *config) {
+    const Domain *domain = &config->domain;
+    if (config->dat_file[0]) show_path(screen, "Input", config->dat_file);
+    if (config->box_is_default) show(screen, "Input", "%s", REPORT_DEFAULT_BOX);
+    show(screen, "Problem", "%s points a rank on %d rank%s (%d x %d x %d): %s equations",
+         words_for_box(domain).text, config->ranks, plural(config->ranks), domain->npx, domain->npy,
+         domain->npz, words_for_count(totals_of(domain).rows[0]).text);
+    show(screen, "Kernels", "%s, smoother %s", kernels_name(config->method.kernels),
+         words_for_smoothers(config->method.smoother).text);
+}
+
+static void introduce_platform(FILE *screen, const Platform *platform) {
+    show(screen, "Device", "%s (%s)%s%s", platform->device->name, platform->device->instruction_set,
+         platform->choice.text[0] ? ". " : "", platform->choice.text);
+    char place[256];
+    placement_describe(platform->placement, 0, place, sizeof place);
+    show(screen, "Rank 0", "%s", place);
+    const char *advice = placement_advice(platform->placement);
+    if (advice) show(screen, "Warning", "%s", advice);
+}
+
+void screen_introduce(FILE *screen, const Job *job) {
+    if (!screen) return;
+    const Config *config = &job->config;
+    const Plan *plan = &job->plan;
+    say(screen, HPCG_PROGRAM " " HPCG_VERSION ": %s\n\n",
+        job_is_matrix_free(job) ? "matrix-free stencil kernels, outside HPCG's rules" : "HPCG 3.1");
+    introduce_problem(screen, config);
+    introduce_platform(screen, &job->platform);
+    show(
+        screen, "Memory", "%s of data, %.1f%% of %s; at most %s a rank",
+        words_for_bytes(plan->live).text, 100.0 * plan->live / plan->memory,
+        words_for_bytes(plan->memory).text,
+        words_for_bytes(platform_uses_gpu(&job->platform) ? plan->gpu_peak : plan->host_peak).text);
+    if (config->action != ACTION_TUNE) {
+        if (config->seconds > 0)
+            show(screen, "Time", "%d s of timed sets", config->seconds);
+        else
+            show(screen, "Time", "one timed set (the quick path)");
+        show(screen, "Official", "%s", official_standing(job, config->seconds, plan->live).text);
+    }
+    say(screen, "\n");
+}
+
+void screen_show_verdict(FILE *screen, const Job *job, const Result *result) {
+    const double gflops = rating_of(&result->effort).gflops;
+    if (!checks_all_pass(&result->checks)) {
+        say(screen, "%s result is INVALID.\n", job_is_matrix_free(job) ? "Matrix-free" : "HPCG");
+        for (Check check = 0; check < CHECKS; check++)
+            if (!checks_pass(&result->checks, check))
+                show(screen, "Failed", "%s: %s", check_name(check), result->checks.failure[check]);
+    } else if (job_is_matrix_free(job)) {
+        say(screen, REPORT_MATRIX_FREE_RATING ": %.5f\n", gflops);
+    } else {
+        say(screen, REPORT_RATING " %.5f\n", gflops);
+    }
+}
+
+/* `bytes` is 0 where a rate would mean nothing. */
+static void show_bar(FILE *screen, const char *name, double seconds, double total, double bytes) {
+    const double share = fmin(seconds / total, 1.0);
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '#', (size_t)lround(share * BAR_WIDTH));
+    char rate[32] = "";
+    if (bytes > 0.0) text_append(rate, sizeof rate, "%9.1f GB/s", giga_rate(bytes, seconds));
+    say(screen, "  %-*s|%-*s|%6.1f%%%s\n", LABEL_WIDTH, name, BAR_WIDTH, bar, 100.0 * share, rate);
+}
+
+/* The bars share out the seconds that the rating is divided by. */
+static void show_chart(FILE *screen, const Result *result) {
+    const double total = rating_of(&result->effort).charged_seconds;
+    const double *seconds = result->profile.seconds, *bytes = result->profile.bytes;
+    for (int level = 0; level < LEVELS; level++) {
+        char name[16];
+        snprintf(name, sizeof name, "MG level %d", level);
+        show_bar(screen, name, seconds[ACCOUNT_CYCLE + level], total, bytes[ACCOUNT_CYCLE + level]);
+    }
+    show_bar(screen, "SpMV", seconds[ACCOUNT_SPMV], total, bytes[ACCOUNT_SPMV]);
+    show_bar(screen, "WAXPBY", seconds[ACCOUNT_WAXPBY], total, bytes[ACCOUNT_WAXPBY]);
+    show_bar(screen, "DDOT", seconds[ACCOUNT_DOT], total, bytes[ACCOUNT_DOT]);
+    if (ranks_count() > 1) show_bar(screen, "Reductions", seconds[ACCOUNT_REDUCE], total, 0.0);
+    show_bar(screen, "Preparation", total - result->effort.timed_seconds, total, 0.0);
+}
+
+void screen_explain(FILE *screen, const Job *job, const Result *result) {
+    say(screen, "\n");
+    if (!screen || !checks_all_pass(&result->checks)) return;
+    const Effort *effort = &result->effort;
+    const Profile *profile = &result->profile;
+    show_chart(screen, result);
+    say(screen, "\n");
+
+    Smoother smoother[LEVELS];
+    for (int level = 0; level < LEVELS; level++) smoother[level] = result->layout[level].smoother;
+    show(screen, "Smoother", "%s: %d iterations for the reference's %d, which costs %.1f%%",
+         words_for_smoothers(smoother).text, effort->iterations, REFERENCE_ITERATIONS,
+         100.0 * (1.0 - rating_of(effort).credit));
+    const double reached = giga_rate(profile_total_bytes(profile), effort->timed_seconds);
+    show(screen, "Bandwidth",
+         "%.1f GB/s, %.0f%% of the %.1f GB/s that plain streaming reaches here", reached,
+         100.0 * reached * 1e9 / result->bandwidth, result->bandwidth / 1e9);
+    if (ranks_count() > 1)
+        show(screen, "Slowest", "rank %d on %s, which worked %.1f%% longer than the mean",
+             profile->slowest_rank, profile->slowest_host, 100.0 * profile->slowest_excess);
+    show(screen, "Memory", "%s of data, %.1f%% of %s; %.0f bytes an equation",
+         words_for_bytes(result->live_bytes).text, 100.0 * result->live_bytes / job->plan.memory,
+         words_for_bytes(job->plan.memory).text,
+         result->live_bytes / (double)effort->totals.rows[0]);
+    show(screen, "Official", "%s",
+         official_standing(job, effort->timed_seconds, result->live_bytes).text);
+}
+
+void screen_show_file(FILE *screen, const char *label, const File *file) {
+    if (file->path[0] && !file->error) show_path(screen, label, file->path);
+}
+
+void screen_begin_trials(FILE *screen) {
+    say(screen, "  %-20s%-25s%6s%12s%10s\n", "Box", "Smoother", "Block", "Iterations", "GFLOP/s");
+}
+
+void screen_show_trial(FILE *screen, const Config *config, const Effort *effort,
+                       const char *remark) {
+    const Method *method = &config->method;
+    say(screen, "  %-20s%-25s%6s%12d%10.3f%s%s\n", words_for_box(&config->domain).text,
+        words_for_smoothers(method->smoother).text,
+        method->block_size ? words_for_count(method->block_size).text : "auto", effort->iterations,
+        rating_of(effort).gflops, remark[0] ? "  " : "", remark);
+}
+
+void screen_show_winner(FILE *screen, const Config *config, double gflops, double first_gflops) {
+    say(screen, "Best: %s, smoother %s", words_for_box(&config->domain).text,
+        words_for_smoothers(config->method.smoother).text);
+    if (config->method.block_size) say(screen, ", block size %d", config->method.block_size);
+    say(screen, ": about %.3f GFLOP/s, %.1f%% above the given settings\n", gflops,
+        100.0 * (gflops / first_gflops - 1.0));
+}
