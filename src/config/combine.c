@@ -58,7 +58,7 @@ static void describe(const Settings *settings, OptionId id, const char *file, ch
         snprintf(text, size, "--%s=%.60s", name, setting->text);
 }
 
-static bool settle(Settings *settings, const Clash *clash, const char *file, Refusal *refusal) {
+static bool settle_one(Settings *settings, const Clash *clash, const char *file, Refusal *refusal) {
     const Setting *idle = &settings->of[clash->idle], *cause = &settings->of[clash->cause];
     if (!clash->holds || !idle->given || !cause->given) return true;
     if (idle->line > 0 && cause->line == 0) {
@@ -70,6 +70,13 @@ static bool settle(Settings *settings, const Clash *clash, const char *file, Ref
     describe(settings, clash->cause, file, second, sizeof second);
     return refuse(refusal, "%s cannot go with %s: %s. Leave one out.", first, second,
                   clash->reason);
+}
+
+static bool settle(Settings *settings, const Clash *clashes, size_t count, const char *file,
+                   Refusal *refusal) {
+    for (size_t i = 0; i < count; i++)
+        if (!settle_one(settings, &clashes[i], file, refusal)) return false;
+    return true;
 }
 
 static bool settle_method(Settings *settings, const char *file, Refusal *refusal) {
@@ -97,9 +104,7 @@ static bool settle_method(Settings *settings, const char *file, Refusal *refusal
         {OPTION_ISA, OPTION_KERNELS, names_isa && plain, "those kernels are compiled only once"},
         {OPTION_ISA, OPTION_DEVICE, names_isa && on_gpu, "it chooses among the CPU's kernels"},
     };
-    for (size_t i = 0; i < sizeof clashes / sizeof *clashes; i++)
-        if (!settle(settings, &clashes[i], file, refusal)) return false;
-    return true;
+    return settle(settings, clashes, sizeof clashes / sizeof *clashes, file, refusal);
 }
 
 static bool settle_size(Settings *settings, const char *file, Refusal *refusal) {
@@ -116,16 +121,17 @@ static bool settle_size(Settings *settings, const char *file, Refusal *refusal) 
         {OPTION_PZ, OPTION_MEMORY, of[OPTION_PZ].number > 0, picks_box},
         {OPTION_SIDE, OPTION_NX, has_all_sides, "all three sides are already given"},
     };
-    for (size_t i = 0; i < sizeof clashes / sizeof *clashes; i++)
-        if (!settle(settings, &clashes[i], file, refusal)) return false;
-    return true;
+    return settle(settings, clashes, sizeof clashes / sizeof *clashes, file, refusal);
 }
 
 bool settings_reconcile(Settings *settings, const char *file, Refusal *refusal) {
     if (settings->of[OPTION_RANKS].given && !settings->of[OPTION_DRY_RUN].given)
         return refuse(refusal, "--ranks works only with --dry-run. A real run has the ranks that "
                                "its launcher starts, as with mpirun -np N.");
-    const Clash actions = {OPTION_TUNE, OPTION_DRY_RUN, true, "a dry run makes no trials"};
-    return settle(settings, &actions, file, refusal) && settle_size(settings, file, refusal) &&
-           settle_method(settings, file, refusal);
+    const Clash clashes[] = {
+        {OPTION_TUNE, OPTION_DRY_RUN, true, "a dry run makes no trials"},
+        {OPTION_JSON, OPTION_TUNE, true, "trials write no report"},
+    };
+    return settle(settings, clashes, sizeof clashes / sizeof *clashes, file, refusal) &&
+           settle_size(settings, file, refusal) && settle_method(settings, file, refusal);
 }

@@ -77,7 +77,9 @@ static int guess_box(const DatText *text) {
         const bool may_be_title = i < past_titles && words[strspn(words, "0123456789+-.,xX \t")];
         if (scan_numbers(&text->line[i], &BOX, NULL)) return i;
         if (may_be_title || !starts_number(words)) continue;
-        return i > past_titles && scan_numbers(&text->line[i], &SECONDS, NULL) ? i - 1 : i;
+        const bool follows_box =
+            i > past_titles || (i > 0 && starts_number(text->line[i - 1].text));
+        return follows_box && scan_numbers(&text->line[i], &SECONDS, NULL) ? i - 1 : i;
     }
     return past_titles;
 }
@@ -101,6 +103,13 @@ static const char *normal_key(char *key) {
     return key + strspn(key, "-");
 }
 
+static const char *unquoted(char *value) {
+    const size_t length = strlen(value);
+    if (length < 2 || !strchr("\"'", value[0]) || value[length - 1] != value[0]) return value;
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
 static bool read_setting(Settings *settings, const Line *line, Refusal *refusal) {
     char *equals = strchr(line->text, '=');
     if (!equals)
@@ -116,7 +125,8 @@ static bool read_setting(Settings *settings, const Line *line, Refusal *refusal)
         return refuse(refusal, "--%s works only on the command line.", key);
     if (settings->of[id].given)
         return refuse(refusal, "%s is already set on line %d.", key, settings->of[id].line);
-    return option_parse(id, trimmed(equals + 1), line->number, &settings->of[id], refusal);
+    return option_parse(id, unquoted(trimmed(equals + 1)), line->number, &settings->of[id],
+                        refusal);
 }
 
 /* Past the two usual titles, a sound setting above the box is a slip rather than a title. */

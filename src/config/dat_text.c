@@ -11,6 +11,7 @@
 enum { MOST_BYTES = 1000 * 1000 };
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+static const char NO_BREAK_SPACE[] = "\xC2\xA0"; /* Comes with text pasted from a web page. */
 
 static bool refuse_unreadable(const char *path, int error, Refusal *refusal) {
     return refuse(refusal, "Cannot read the input file %.400s: %s.", path, strerror(error));
@@ -61,6 +62,7 @@ bool dat_text_load(DatText *text, const char *path, Refusal *refusal) {
         char *next = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1);
         *end = '\0';
         *strchrnul(start, '#') = '\0';
+        for (char *at = start; (at = strstr(at, NO_BREAK_SPACE));) at[0] = at[1] = ' ';
         const Line line = {number, trimmed(start)};
         if (line.text[0]) text->line[text->count++] = line;
         start = next;

@@ -2,6 +2,7 @@
 #include "config/process_grid.h"
 
 #include <ctype.h>
+#include <string.h>
 
 static void write_key(OptionId id, FILE *stream) {
     fprintf(stream, "%s = ", option_table[id].name);
@@ -50,4 +51,8 @@ void config_write_dat(const Config *config, const char *title, FILE *stream) {
         write_number(OPTION_ZU, domain->zu, stream);
     }
     write_method(&config->method, stream);
+    if (config->device != DEVICE_AUTO)
+        write_name(OPTION_DEVICE, option_table[OPTION_DEVICE].choices[config->device], stream);
+    if (config->instruction_set[0] && strcmp(config->instruction_set, "auto") != 0)
+        write_name(OPTION_ISA, config->instruction_set, stream);
 }

@@ -12,8 +12,10 @@ static hwloc_topology_t discover(enum hwloc_type_filter_e pci_devices) {
     if (hwloc_topology_init(&machine) != 0) fatal("hwloc cannot start: %s.", strerror(errno));
     hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     hwloc_topology_set_type_filter(machine, HWLOC_OBJ_PCI_DEVICE, pci_devices);
-    /* That component moves every rank over every core in turn, and adds nothing that we use. */
+    /* The Linux component finds all that we use. Of these two, one would move every rank over every
+     * core in turn, and the other would scan the buses again for the devices' names. */
     hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "pci");
     if (hwloc_topology_load(machine) != 0)
         fatal("hwloc cannot read this node's topology: %s.", strerror(errno));
     return machine;

@@ -1,0 +1,69 @@
+/* The reader for builds without hwloc. It is included, so that builds with hwloc test it too. */
+#include "../support/scratch_folder.h"
+
+#include "machine/topology_nohwloc.c" // NOLINT(bugprone-suspicious-include)
+
+#include <stdio.h>
+
+/* Two sockets numbered by turns, of two cores with two hardware threads each. */
+static void write_machine(void) {
+    scratch_write("sys/devices/system/cpu/online", "0-7\n");
+    for (int cpu = 0; cpu < 8; cpu++) {
+        char path[128], siblings[32];
+        snprintf(siblings, sizeof siblings, "%d,%d\n", cpu % 4, cpu % 4 + 4);
+        snprintf(path, sizeof path, CPU_FOLDER "cpu%d/topology/thread_siblings_list", ".", cpu);
+        scratch_write(path, siblings);
+        snprintf(path, sizeof path, CPU_FOLDER "cpu%d/topology/physical_package_id", ".", cpu);
+        scratch_write(path, cpu % 2 ? "1\n" : "0\n");
+    }
+}
+
+static void assert_set(const CpuSet *set, const char *expected) {
+    char text[64];
+    cpu_set_format(set, text, sizeof text);
+    assert_string_equal(text, expected);
+}
+
+static void cores_come_package_by_package(void **state) {
+    (void)state;
+    write_machine();
+    Topology topology = topology_load(".");
+    const char *expected[] = {"0,4", "2,6", "1,5", "3,7"};
+    assert_int_equal(topology.cores, 4);
+    for (int core = 0; core < 4; core++) assert_set(&topology.core[core].cpus, expected[core]);
+    assert_set(&topology.allowed, "0-7");
+    for (int core = 0; core < 3; core++)
+        assert_int_equal(
+            topology_distance(&topology, &topology.core[0].cpus, &topology.core[core].cpus), core);
+    topology_destroy(&topology);
+}
+
+static void cgroup_sets_the_allowed_cores(void **state) {
+    (void)state;
+    write_machine();
+    scratch_write("proc/self/cgroup", "0::/job/task\n");
+    scratch_write("proc/self/mountinfo", "30 22 0:26 / /cg rw - cgroup2 cgroup2 rw\n");
+    scratch_write("cg/job/cpuset.cpus.effective", "1,3\n");
+    Topology topology = topology_load(".");
+    assert_int_equal(topology.cores, 4);
+    assert_set(&topology.allowed, "1,3");
+    topology_destroy(&topology);
+}
+
+static void devices_are_found_by_address(void **state) {
+    (void)state;
+    scratch_write("sys/bus/pci/devices/0000:3b:00.0/local_cpulist", "1,3,5,7\n");
+    CpuSet near[2];
+    topology_locate_devices(".", (const char *[]){"0000:3B:00.0", "0000:5e:00.0"}, 2, near);
+    assert_set(&near[0], "1,3,5,7");
+    assert_set(&near[1], "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(cores_come_package_by_package),
+        scratch_test(cgroup_sets_the_allowed_cores),
+        scratch_test(devices_are_found_by_address),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
