@@ -1,0 +1,19 @@
+/* The program's C interfaces, for C++. */
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+
+extern "C" {
+#include "machine/channel.h"
+#include "machine/clock.h"
+#include "machine/gpu.h"
+#include "machine/ranks.h"
+#include "ordering/color_rule.h"
+#include "ordering/schedule.h"
+#include "ordering/slots.h"
+#include "problem/generate_row.h"
+#include "solver/backend.h"
+#include "solver/cg.h"
+#include "solver/footprint.h"
+}

@@ -1,0 +1,118 @@
+/* The one way to start a kernel, and sums in a fixed order.
+ *
+ * A kernel is a function object. Most take an item's number. One that needs a barrier takes a
+ * Block, and keeps in shared memory whatever a thread leaves from one phase to the next. */
+#pragma once
+
+#include "gpu.cuh"
+
+#include <algorithm>
+#include <hardware.cuh>
+
+/* The launch bounds hold a kernel to 64 registers, so that any block size can run it. */
+template <typename Kernel>
+__global__ void __launch_bounds__(MAX_THREADS, 1)
+    run_items(const __grid_constant__ Kernel kernel, int64_t items) {
+    await_previous_kernel();
+    const int64_t item = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (item < items) kernel(item);
+}
+
+template <typename Kernel>
+__global__ void __launch_bounds__(MAX_THREADS, 1)
+    run_blocks(const __grid_constant__ Kernel kernel) {
+    await_previous_kernel();
+    Block block;
+    kernel(block);
+}
+
+template <typename... Arguments>
+void launch(Gpu *gpu, int64_t blocks, int threads, void (*entry)(Arguments...),
+            Arguments... arguments) {
+    if (blocks == 0) return;
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t shape = {};
+    shape.gridDim = dim3((unsigned)blocks);
+    shape.blockDim = dim3((unsigned)threads);
+    shape.stream = gpu->stream;
+    shape.attrs = &early;
+    shape.numAttrs = gpu->tuning.early_launch && gpu->generation >= 9;
+    check(cudaLaunchKernelEx(&shape, entry, arguments...), "launching a kernel");
+}
+
+/* kernel(item) for every item, in any order. */
+template <typename Kernel>
+void for_each(Gpu *gpu, int64_t items, int threads, Kernel kernel) {
+    launch(gpu, groups_of(items, threads), threads, run_items<Kernel>, kernel, items);
+}
+
+template <typename Kernel>
+void for_each(Gpu *gpu, int64_t items, Kernel kernel) {
+    for_each(gpu, items, gpu->tuning.vector_threads, kernel);
+}
+
+/* kernel(block) for every block, in any order. */
+template <typename Kernel>
+void for_each_block(Gpu *gpu, int64_t blocks, int threads, Kernel kernel) {
+    launch(gpu, blocks, threads, run_blocks<Kernel>, kernel);
+}
+
+/* Runs the phase term_of(thread) and adds up what it returns. One thread calls deliver(total). */
+template <int THREADS, typename Term, typename Deliver>
+__device__ __forceinline__ void sum_over_block(Block &block, Term term_of, Deliver deliver) {
+    constexpr int ADDERS = 16;
+    struct Terms {
+        double term[THREADS];
+    };
+    double *term = block.shared<Terms>().term;
+    const auto add = [&](int first, int end, int stride) {
+        double total = 0.0;
+        for (int k = first; k < end; k += stride) total += term[k];
+        return total;
+    };
+    block.phase([&](int thread) { term[thread] = term_of(thread); });
+    block.phase([&](int thread) {
+        if (thread < ADDERS) term[thread] = add(thread, (int)blockDim.x, ADDERS);
+    });
+    block.phase([&](int thread) {
+        if (thread == 0) deliver(add(0, ADDERS, 1));
+    });
+}
+
+template <typename Kernel>
+struct Summed {
+    Kernel kernel;
+    int64_t items;
+    double *partial_sums;
+
+    __device__ void operator()(Block &block) const {
+        const int64_t first = (int64_t)blockIdx.x * blockDim.x;
+        sum_over_block<MAX_THREADS>(
+            block,
+            [&](int thread) { return first + thread < items ? kernel(first + thread) : 0.0; },
+            [&](double total) { partial_sums[blockIdx.x] = total; });
+    }
+};
+
+/* for_each() that adds up what the kernel returns, block by block. Returns the end of the partial
+ * sums that it writes. */
+template <typename Kernel>
+double *sum_each(Gpu *gpu, int64_t items, int threads, Kernel kernel, double *partial_sums) {
+    const int64_t blocks = groups_of(items, threads);
+    for_each_block(gpu, blocks, threads, Summed<Kernel>{kernel, items, partial_sums});
+    return partial_sums + blocks;
+}
+
+/* The second step of every sum: *sum = the partial sums' total, or += with ADD. */
+void finish_sum(Gpu *gpu, const double *partial_sums, const double *end, Update update,
+                double *sum);
+
+/* for_each(), and if `sum` is not NULL, *sum = the total of what the kernel returns. */
+template <typename Kernel>
+void for_each_with_sum(Gpu *gpu, int64_t items, int threads, Kernel kernel, double *partial_sums,
+                       double *sum) {
+    if (!sum) return for_each(gpu, items, threads, kernel);
+    finish_sum(gpu, partial_sums, sum_each(gpu, items, threads, kernel, partial_sums), ASSIGN, sum);
+}

@@ -1,0 +1,20 @@
+/* A level's schedule, with its permutation in the device's memory. See ordering/schedule.h: here
+ * a slice has WARP lanes, and positions ascend in the order of the forward sweep. */
+#pragma once
+
+#include "gpu.cuh"
+
+#include <vector>
+
+struct Order {
+    Owned<Row> position; /* For each row. */
+    Owned<Row> row;      /* For each position; -1 for padding. */
+    std::vector<Piece> stages;
+};
+
+/* Fills the layout, but for its traffic. Its `position` belongs to the result. */
+Order order_create(Gpu *gpu, Matrix graph, const Method *method, int level, Layout *layout);
+
+inline bool is_ordered_on_device(Smoother smoother) {
+    return smoother == SMOOTHER_AUTO || smoother == SMOOTHER_COLOR;
+}
