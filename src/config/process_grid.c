@@ -36,9 +36,8 @@ static int list_divisors(const Factors *factors, int *divisor) {
     int count = 1;
     divisor[0] = 1;
     for (int i = 0; i < factors->count; i++) {
-        const int added = count * factors->exponent[i];
-        for (int j = 0; j < added; j++) divisor[count + j] = divisor[j] * factors->prime[i];
-        count += added;
+        const int before = count, after = before * (factors->exponent[i] + 1);
+        for (; count < after; count++) divisor[count] = divisor[count - before] * factors->prime[i];
     }
     return count;
 }
