@@ -5,10 +5,6 @@
 #include "report/json.h"
 
 static bool check_request(const Config *config, Refusal *refusal) {
-    const Kernels kernels = config->method.kernels;
-    if (config->action == ACTION_TUNE && kernels != KERNELS_TUNED && kernels != KERNELS_STRICT)
-        return refuse(refusal, "--tune works on the tuned and strict kernels, not on --kernels=%s.",
-                      kernels_name(kernels));
     if (config->json && !json_is_available())
         return refuse(refusal, "--json needs the Jansson library, and this build has none. "
                                "Install it and build again, or leave --json out.");

@@ -1,10 +1,11 @@
 #include "benchmark/plan.h"
 
 #include "machine/memory.h"
+#include "report/text.h"
 
 #include <math.h>
 
-/* Candidate boxes form a ladder from 16^3 to 1288^3, the last cube within a Row. Each rung
+/* Candidate boxes form a ladder from 16^3 to 1288^3, the last cube whose rows fit a Row. Each rung
  * lengthens one side by 8. */
 enum { SHORTEST_SIDE = 16, SIDE_STEP = 8, RUNGS = 3 * (1288 - SHORTEST_SIDE) / SIDE_STEP + 1 };
 
@@ -16,8 +17,11 @@ Budget budget_measure(const Platform *platform) {
     return (Budget){platform, capacity_of_node(""), capacity_peak_resident()};
 }
 
-/* The one with the most columns: inside the process grid, and in the thicker slab. */
-static Box busiest_box(const Domain *domain) {
+/* This rank's; or, for a stand-in, the one with the most columns: inside the process grid, and in
+ * the thicker slab. */
+static Box box_to_plan(const Config *config) {
+    const Domain *domain = &config->domain;
+    if (config->ranks == ranks_count()) return box_of_rank(domain, ranks_self(), 0);
     const int inner = (domain->npx > 1) + domain->npx * (domain->npy > 1);
     Box busiest = box_of_rank(domain, inner, 0);
     for (int ipz = 1; ipz < domain->npz; ipz++) {
@@ -31,8 +35,7 @@ static Box busiest_box(const Domain *domain) {
 static Plan plan_of_rank(const Budget *budget, const Config *config) {
     const Platform *platform = budget->platform;
     const Device *device = platform->device;
-    const Box box = config->ranks == ranks_count() ? box_of_rank(&config->domain, ranks_self(), 0)
-                                                   : busiest_box(&config->domain);
+    const Box box = box_to_plan(config);
     const Footprint footprint = device->ops->footprint(device, &box, &config->method);
     if (!platform_uses_gpu(platform)) {
         const int sharers = node_count(platform->node);
@@ -52,13 +55,18 @@ static Plan plan_of_rank(const Budget *budget, const Config *config) {
                   .gpu_peak = footprint.peak};
 }
 
-static Plan plan_of_job(Plan own, int ranks) {
+static Plan plan_of_job(const Budget *budget, const Config *config) {
+    const Plan own = plan_of_rank(budget, config);
     double sums[] = {own.live, own.memory, own.installed};
     double peaks[] = {own.host_peak, own.gpu_peak};
     ranks_reduce(sums, 3, REDUCE_SUM);
     ranks_reduce(peaks, 2, REDUCE_MAX);
-    const double scale = (double)ranks / ranks_count();
-    return (Plan){scale * sums[0], scale * sums[1], scale * sums[2], peaks[0], peaks[1]};
+    const double scale = (double)config->ranks / ranks_count();
+    /* Stand-ins all have the thicker slab's box, so data goes by their rows and not their number.
+     */
+    const Box box = box_to_plan(config);
+    const double data_scale = (double)box_global_rows(&box) / (double)ranks_total(box.rows);
+    return (Plan){data_scale * sums[0], scale * sums[1], scale * sums[2], peaks[0], peaks[1]};
 }
 
 static double sum_over_node(const Node *node, double value) {
@@ -91,9 +99,8 @@ static bool rank_fits(const Budget *budget, Plan own, Refusal *refusal) {
 
 bool plan_fits(Plan *plan, const Budget *budget, const Config *config, Refusal *refusal) {
     if (!config_check_domain(&config->domain, config->ranks, refusal)) return false;
-    const Plan own = plan_of_rank(budget, config);
-    *plan = plan_of_job(own, config->ranks);
-    return all_accept(rank_fits(budget, own, refusal), refusal);
+    *plan = plan_of_job(budget, config);
+    return all_accept(rank_fits(budget, plan_of_rank(budget, config), refusal), refusal);
 }
 
 static Domain domain_on_rung(const Domain *grid, int rung) {
@@ -105,15 +112,27 @@ static Domain domain_on_rung(const Domain *grid, int rung) {
                     .npz = grid->npz};
 }
 
-/* The lowest rung that fills `share` of the memory or does not fit; RUNGS if there is none. */
-static int climb(const Budget *budget, Config config, double share) {
+static bool is_below_share(const Budget *budget, const Config *config) {
+    Refusal ignored;
+    if (!config_check_domain(&config->domain, config->ranks, &ignored)) return false;
+    const Plan plan = plan_of_job(budget, config);
+    return 100.0 * plan.live < SHARE_MARGIN * config->memory_percent * plan.memory;
+}
+
+static bool is_within_memory(const Budget *budget, const Config *config) {
+    Plan plan;
+    Refusal ignored;
+    return plan_fits(&plan, budget, config, &ignored);
+}
+
+/* The lowest rung where a condition that holds for small boxes no longer does. */
+static int climb_while(bool (*holds)(const Budget *, const Config *), const Budget *budget,
+                       Config config) {
     int low = 0, high = RUNGS;
     while (low < high) {
         const int rung = (low + high) / 2;
         config.domain = domain_on_rung(&config.domain, rung);
-        Plan plan;
-        Refusal ignored;
-        if (plan_fits(&plan, budget, &config, &ignored) && plan.live < share * plan.memory)
+        if (holds(budget, &config))
             low = rung + 1;
         else
             high = rung;
@@ -121,38 +140,38 @@ static int climb(const Budget *budget, Config config, double share) {
     return low;
 }
 
-/* Words a refusal from what was asked and why it does not fit. */
-static bool refuse_size(const Budget *budget, Config config, const char *request,
-                        const char *reason, Refusal *refusal) {
-    const int largest = climb(budget, config, 1.0) - 1;
+static bool refuse_size(const Budget *budget, Config config, Refusal reason, Refusal *refusal) {
+    const Domain *domain = &config.domain;
+    char request[96] = "";
+    text_append(request, sizeof request, "A box of %d x %d x %d", domain->nx, domain->ny,
+                domain->pz > 0 && domain->zu > domain->nz ? domain->zu : domain->nz);
+    if (config.memory_percent > 0)
+        text_append(request, sizeof request, ", for --memory=%g%%,", config.memory_percent);
+
+    const int largest = climb_while(is_within_memory, budget, config) - 1;
     if (largest < 0)
         return refuse(refusal, "%s does not fit. %s No box fits: start fewer ranks on a node.",
-                      request, reason);
-    config.domain = domain_on_rung(&config.domain, largest);
-    Plan plan;
-    plan_fits(&plan, budget, &config, refusal);
+                      request, reason.text);
+    config.domain = domain_on_rung(domain, largest);
+    const Plan plan = plan_of_job(budget, &config);
     return refuse(refusal,
                   "%s does not fit. %s The largest box that fits is --nx=%d --ny=%d --nz=%d, "
                   "whose data fills %.1f%% of the memory.",
-                  request, reason, config.domain.nx, config.domain.ny, config.domain.nz,
+                  request, reason.text, domain->nx, domain->ny, domain->nz,
                   100.0 * plan.live / plan.memory);
 }
 
+static bool pick_box(const Budget *budget, Config *config, Refusal *refusal) {
+    config->domain = domain_on_rung(&config->domain, climb_while(is_below_share, budget, *config));
+    return config_check_domain(&config->domain, config->ranks, refusal) ||
+           refuse(refusal,
+                  "--memory=%g%% takes more rows than a rank can index. Start more ranks on each "
+                  "node.",
+                  config->memory_percent);
+}
+
 bool plan_create(Plan *plan, const Budget *budget, Config *config, Refusal *refusal) {
-    const Domain *domain = &config->domain;
-    char request[64];
-    if (config->memory_percent > 0) {
-        const double share = SHARE_MARGIN * config->memory_percent / 100.0;
-        config->domain = domain_on_rung(domain, climb(budget, *config, share));
-        snprintf(request, sizeof request, "--memory=%g%%", config->memory_percent);
-    } else {
-        snprintf(request, sizeof request, "A box of %d x %d x %d", domain->nx, domain->ny,
-                 domain->pz > 0 && domain->zu > domain->nz ? domain->zu : domain->nz);
-    }
-    Refusal reason;
-    if (plan_fits(plan, budget, config, &reason)) return true;
-    /* The climb stopped at the first box that does not fit, which is not the one asked for. */
-    if (config->memory_percent > 0 && config_check_domain(domain, config->ranks, refusal))
-        refuse(&reason, "Set-up needs more memory than the timed sets keep.");
-    return refuse_size(budget, *config, request, reason.text, refusal);
+    if (config->memory_percent > 0 && !pick_box(budget, config, refusal)) return false;
+    return plan_fits(plan, budget, config, refusal) ||
+           refuse_size(budget, *config, *refusal, refusal);
 }

@@ -12,7 +12,7 @@
 
 enum { LABEL_WIDTH = 12, TEXT_WIDTH = 84, BAR_WIDTH = 40 };
 
-/* A label and its text, wrapped at spaces into a column. */
+/* A label and its text, wrapped at spaces into a column. Without text there is no line. */
 __attribute__((format(printf, 3, 4))) static void show(FILE *screen, const char *label,
                                                        const char *format, ...) {
     char text[2048];
@@ -22,8 +22,7 @@ __attribute__((format(printf, 3, 4))) static void show(FILE *screen, const char 
     va_end(arguments);
     for (const char *line = text; *line; label = "") {
         size_t length = strcspn(line, "\n");
-        /* An indented line is a command to copy, and stays whole. */
-        if (length > TEXT_WIDTH && line[0] != ' ') {
+        if (length > TEXT_WIDTH) {
             const char *space = memrchr(line, ' ', TEXT_WIDTH + 1);
             if (space) length = (size_t)(space - line);
         }
@@ -69,13 +68,17 @@ static void introduce_problem(FILE *screen, const Config *config) {
 }
 
 static void introduce_platform(FILE *screen, const Platform *platform) {
-    show(screen, "Device", "%s (%s)%s%s", platform->device->name, platform->device->instruction_set,
-         platform->choice.text[0] ? ". " : "", platform->choice.text);
+    show(screen, "Device", "%s (%s)", platform->device->name, platform->device->instruction_set);
+    show(screen, platform_uses_gpu(platform) ? "" : "Why no GPU", "%s", platform->choice.text);
     char place[256];
     placement_describe(platform->placement, 0, place, sizeof place);
     show(screen, "Rank 0", "%s", place);
     const char *advice = placement_advice(platform->placement);
-    if (advice) show(screen, "Warning", "%s", advice);
+    if (!advice) return;
+    /* A command follows a colon, and gets a line of its own to be copied from. */
+    const char *colon = strstr(advice, ": ");
+    show(screen, "Warning", "%.*s", colon ? (int)(colon + 1 - advice) : INT_MAX, advice);
+    if (colon) say(screen, "  %-*s %s\n", LABEL_WIDTH, "", colon + 1);
 }
 
 void screen_introduce(FILE *screen, const Job *job) {
@@ -151,9 +154,10 @@ void screen_explain(FILE *screen, const Job *job, const Result *result) {
 
     Smoother smoother[LEVELS];
     for (int level = 0; level < LEVELS; level++) smoother[level] = result->layout[level].smoother;
-    show(screen, "Smoother", "%s: %d iterations for the reference's %d, which costs %.1f%%",
-         words_for_smoothers(smoother).text, effort->iterations, REFERENCE_ITERATIONS,
-         100.0 * (1.0 - rating_of(effort).credit));
+    show(screen, "Smoother", "%s", words_for_smoothers(smoother).text);
+    if (effort->iterations > REFERENCE_ITERATIONS)
+        show(screen, "Iterations", "%d for the reference's %d, which costs %.1f%% of the rating",
+             effort->iterations, REFERENCE_ITERATIONS, 100.0 * (1.0 - rating_of(effort).credit));
     const double reached = giga_rate(profile_total_bytes(profile), effort->timed_seconds);
     show(screen, "Bandwidth",
          "%.1f GB/s, %.0f%% of the %.1f GB/s that plain streaming reaches here", reached,

@@ -33,7 +33,11 @@ Words words_for_seconds(double seconds) {
     if (whole >= 120)
         text_append(words.text, sizeof words.text, "%ld min %ld s", whole / 60, whole % 60);
     else
-        text_append(words.text, sizeof words.text, "%.*f s", whole >= 10 ? 0 : 2, seconds);
+        text_append(words.text, sizeof words.text, "%.*f s",
+                    whole >= 10  ? 0
+                    : whole >= 2 ? 1
+                                 : 2,
+                    seconds);
     return words;
 }
 
