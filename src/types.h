@@ -22,3 +22,16 @@ enum { LEVELS = 4 }; /* Grids in the V-cycle; level 0 is the finest. */
 PORTABLE int64_t groups_of(int64_t count, int64_t size) {
     return (count + size - 1) / size;
 }
+
+/* How many items of an ascending list are below `value`. */
+PORTABLE Row count_below(const Row *list, Row count, Row value) {
+    Row low = 0, high = count;
+    while (low < high) {
+        const Row middle = low + (high - low) / 2;
+        if (list[middle] < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

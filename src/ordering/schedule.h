@@ -30,10 +30,10 @@ typedef struct {
 
 typedef struct {
     Smoother smoother;
-    int level;   /* For `auto`: coarser levels cost fewer iterations when reordered. */
-    int lanes;   /* Rows in a slice. */
-    int threads; /* Pieces in a stage. */
-    int workers; /* Bundles that the machine runs at once: `threads` on a CPU. */
+    int level;              /* For `auto`: coarser levels cost fewer iterations when reordered. */
+    int lanes;              /* Rows in a slice. */
+    int threads;            /* Pieces in a stage. */
+    int workers;            /* Bundles that the machine runs at once: `threads` on a CPU. */
     int block_size, colors; /* As in Method. */
 } ScheduleRequest;
 

@@ -37,7 +37,7 @@ typedef struct {
 } BackendOps;
 
 typedef struct {
-    Row length;    /* Of a vector, padding included: a multiple of VECTOR_GRAIN. */
+    Row length;    /* Of a vector, padding included. On level 0, a multiple of VECTOR_GRAIN. */
     Row *position; /* For each row, its place in a vector. In the device's memory. */
 
     /* For the report: */

@@ -12,7 +12,7 @@ typedef struct Backend Backend;
 typedef struct Recording Recording;
 typedef struct Mailbox Mailbox;
 
-/* Every vector's length, as the vector kernels see it, is a multiple of this. */
+/* The lengths that subtract() and advance() are given are multiples of this. */
 enum { VECTOR_GRAIN = 8 };
 
 /* The scalar *numerator / *denominator, read when the kernel runs. */
@@ -62,7 +62,7 @@ typedef struct {
 
     /* Vector kernels. Sums are this rank's only, and are added in a fixed order. */
     void (*zero)(Device *device, Row length, double *x);
-    /* *sum = x.y, or += with ADD. Here alone `length` may be any number. */
+    /* *sum = x.y, or += with ADD. */
     void (*dot)(Device *device, Row length, const double *x, const double *y, Update update,
                 double *sum);
     /* w = y - alpha x, where w may be y. If `sum` is not NULL, *sum = w.w. */

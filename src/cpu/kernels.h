@@ -1,0 +1,46 @@
+/* The kernels of simd/, which is compiled once for each instruction set. Each does one thread's
+ * part, and returns that part of its dot product. */
+#pragma once
+
+#include "cpu/lines.h"
+#include "cpu/slices.h"
+#include "machine/threads.h"
+
+/* Ranges start and end on multiples of VECTOR_GRAIN, except for the end of a dot product's. */
+typedef struct {
+    double (*dot)(Range range, const double *x, const double *y);
+    double (*subtract)(Range range, const double *y, double alpha, const double *x, double *w);
+    void (*advance)(Range range, double alpha, double *x, double beta, const double *z, double *p);
+} VectorKernels;
+
+typedef struct {
+    /* y = (L + D + U) x; returns x.y if asked. */
+    double (*multiply)(const Share *share, const double *diagonal, const double *x, double *y,
+                       bool wants_dot);
+    /* Returns r.x if asked. */
+    double (*sweep)(const Share *share, int thread, const Sweep *sweep);
+    /* y[to[k]] = row k of the stream times x, for `rows` rows. A NULL list stands for k. */
+    void (*apply)(const Stream *stream, Row rows, const double *x, double *y, const Row *to);
+} SparseKernels;
+
+typedef struct {
+    /* y = A x; returns x.y. */
+    double (*multiply)(const Lattice *lattice, Lines lines, const double *x, double *y);
+    /* Returns r.x from the backward half of a sweep that did not start from zero. */
+    double (*relax)(const Relaxation *relaxation, Lines lines);
+    /* coarse_r = r - A x at the injected points of these lines of the coarse lattice. */
+    void (*restrict_residual)(const Lattice *fine, const Lattice *coarse, Lines lines,
+                              const double *r, const double *x, double *coarse_r);
+} StencilKernels;
+
+typedef struct InstructionSet {
+    const char *name;
+    bool (*is_supported)(void);
+    const VectorKernels *vectors;
+    const SparseKernels *sparse;
+    const StencilKernels *stencil;
+    const SparseKernels *gathering; /* NULL, or `sparse` with the hardware's gather instruction. */
+} InstructionSet;
+
+/* Those that this processor runs, best first; NULL past the last. */
+const InstructionSet *instruction_set_at(int index);

@@ -1,0 +1,39 @@
+#include "cpu/host.h"
+
+#include "machine/channel.h"
+#include "machine/memory.h"
+
+struct Mailbox {
+    Device *device;
+    Channel *channel;
+    Row count;
+    double *buffers; /* The outbox, then the two inboxes. */
+};
+
+Mailbox *cpu_mailbox_open(Device *device, const Halo *halo) {
+    Mailbox *mailbox = memory_allocate(1, sizeof *mailbox);
+    const size_t count = halo->count;
+    double *buffers = device->ops->allocate(device, 3 * count, sizeof(double));
+    double *const inbox[2] = {buffers + count, buffers + 2 * count};
+    *mailbox =
+        (Mailbox){device, channel_create(halo->peers, halo->rank, halo->start, buffers, inbox),
+                  halo->count, buffers};
+    return mailbox;
+}
+
+void cpu_mailbox_close(Mailbox *mailbox) {
+    channel_destroy(mailbox->channel);
+    mailbox->device->ops->release(mailbox->device, mailbox->buffers);
+    memory_release(mailbox);
+}
+
+void cpu_send(Mailbox *mailbox, const double *x, const Row *from) {
+    cpu_transfer(
+        mailbox->device,
+        (Transfer){.count = mailbox->count, .source = x, .from = from, .target = mailbox->buffers});
+    channel_send(mailbox->channel);
+}
+
+const double *cpu_receive(Mailbox *mailbox) {
+    return channel_wait(mailbox->channel);
+}

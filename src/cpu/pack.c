@@ -1,0 +1,202 @@
+#include "cpu/pack.h"
+
+#include "cpu/stream.h"
+#include "cpu/tasks.h"
+#include "machine/memory.h"
+
+enum {
+    /* The schedule visits rows all over the CSR matrix, so they are fetched this far ahead, and
+     * their offsets twice as far. */
+    PREFETCH_ROWS = 16,
+    CACHE_LINE = 64,
+};
+
+typedef struct {
+    PackedLevel *packed;
+    const Level *level;
+    const Schedule *schedule;
+    Ownership ownership;
+    Techniques techniques;
+} Job;
+
+/* One thread's work in hand. */
+typedef struct {
+    const Job *job;
+    Share *share;
+    TaskPlanner planner;
+    Entries lower[SLICE], upper[SLICE], injected[SLICE];
+    Row injected_done;
+} Packer;
+
+static void prefetch_rows(const Job *job, Row position) {
+    const Matrix *matrix = &job->level->matrix;
+    if (position >= job->schedule->length - 2 * PREFETCH_ROWS) return;
+    const Row far = job->schedule->row[position + 2 * PREFETCH_ROWS];
+    const Row near = job->schedule->row[position + PREFETCH_ROWS];
+    if (far >= 0) __builtin_prefetch(&matrix->start[far]);
+    if (near < 0) return;
+    const char *column = (const char *)&matrix->column[matrix->start[near]];
+    const char *value = (const char *)&matrix->value[matrix->start[near]];
+    for (size_t byte = 0; byte <= MAX_ROW_ENTRIES * sizeof(Row); byte += CACHE_LINE)
+        __builtin_prefetch(column + byte);
+    for (size_t byte = 0; byte <= MAX_ROW_ENTRIES * sizeof(double); byte += CACHE_LINE)
+        __builtin_prefetch(value + byte);
+}
+
+/* Sorts the entries of the row at this position into L, D and U. */
+static void split_row(Packer *packer, Row position, Entries *lower, Entries *upper) {
+    const Job *job = packer->job;
+    const Matrix matrix = job->level->matrix;
+    const Row *position_of = job->schedule->position, row = job->schedule->row[position];
+    const Row first = packer->share->first_slice * SLICE;
+    const uint32_t owned = (uint32_t)packer->share->slices * SLICE;
+    int lower_count = 0, upper_count = 0;
+    for (Offset entry = row < 0 ? 0 : matrix.start[row], end = row < 0 ? 0 : matrix.start[row + 1];
+         entry < end; entry++) {
+        const Row column = matrix.column[entry];
+        if (column == row) job->packed->diagonal[position] = matrix.value[entry];
+        if (column == row || column >= matrix.rows) continue;
+        const Row place = position_of[column];
+        /* A thread's own positions ascend in the order of the forward sweep. */
+        const bool is_lower =
+            (uint32_t)(place - first) < owned
+                ? place < position
+                : planner_depend(&packer->planner, position / SLICE, place / SLICE) == FORWARD;
+        if (is_lower)
+            lower->column[lower_count] = place, lower->value[lower_count++] = matrix.value[entry];
+        else
+            upper->column[upper_count] = place, upper->value[upper_count++] = matrix.value[entry];
+    }
+    lower->count = lower_count;
+    upper->count = upper_count;
+}
+
+/* Copies a row of L into the injected part, if this position is the next injected one. */
+static void copy_if_injected(Packer *packer, Row position, const Entries *lower) {
+    Share *share = packer->share;
+    const Row *fine = packer->job->packed->injection.fine;
+    if (packer->injected_done == share->injected_count ||
+        fine[share->first_injected + packer->injected_done] != position)
+        return;
+    int lane = packer->injected_done++ % SLICE;
+    packer->injected[lane++] = *lower;
+    if (lane < SLICE && packer->injected_done < share->injected_count) return;
+    for (; lane < SLICE; lane++) packer->injected[lane].count = 0;
+    stream_append(&share->injected, packer->injected, packer->job->techniques.short_indices);
+}
+
+static void pack_slice(Packer *packer, Row slice) {
+    for (int lane = 0; lane < SLICE; lane++) {
+        const Row position = slice * SLICE + lane;
+        prefetch_rows(packer->job, position);
+        split_row(packer, position, &packer->lower[lane], &packer->upper[lane]);
+        copy_if_injected(packer, position, &packer->lower[lane]);
+    }
+    stream_append(&packer->share->lower, packer->lower, packer->job->techniques.short_indices);
+    stream_append(&packer->share->upper, packer->upper, packer->job->techniques.short_indices);
+}
+
+static void pack_coupling(const Job *job, Team team, Share *share) {
+    const Matrix *matrix = &job->level->matrix;
+    const Halo *halo = &job->level->halo;
+    const Range slices = team_share(team, groups_of(halo->surface_count, SLICE));
+    const Row end =
+        slices.end * SLICE < halo->surface_count ? (Row)slices.end * SLICE : halo->surface_count;
+    share->first_coupled = (Row)slices.begin * SLICE;
+    share->coupled_count = end > share->first_coupled ? end - share->first_coupled : 0;
+    share->coupling = stream_reserve((Row)(slices.end - slices.begin), 0);
+    for (Row first = share->first_coupled; first < end; first += SLICE) {
+        Entries rows[SLICE];
+        for (int lane = 0; lane < SLICE; lane++) {
+            rows[lane].count = 0;
+            if (first + lane >= end) continue;
+            const Row row = halo->surface[first + lane];
+            for (Offset entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++)
+                if (matrix->column[entry] >= matrix->rows)
+                    entries_add(&rows[lane], matrix->column[entry] - matrix->rows,
+                                matrix->value[entry]);
+        }
+        stream_append(&share->coupling, rows, job->techniques.short_indices);
+    }
+}
+
+static void reserve_streams(const Job *job, Share *share) {
+    const Matrix *matrix = &job->level->matrix;
+    const Injection *injection = &job->packed->injection;
+    const double per_position =
+        (double)(matrix->start[matrix->rows] - matrix->rows) / 2 / job->schedule->length;
+    if (job->techniques.injected_residual) {
+        const Row begin = share->first_slice * SLICE, end = begin + share->slices * SLICE;
+        share->first_injected = count_below(injection->fine, injection->count, begin);
+        share->injected_count =
+            count_below(injection->fine, injection->count, end) - share->first_injected;
+    }
+    share->lower = stream_reserve(share->slices, (Offset)(per_position * share->slices * SLICE));
+    share->upper = stream_reserve(share->slices, (Offset)(per_position * share->slices * SLICE));
+    share->injected = stream_reserve((Row)groups_of(share->injected_count, SLICE),
+                                     (Offset)(per_position * share->injected_count));
+}
+
+static void pack_share(void *context, Team team) {
+    const Job *job = context;
+    Share share = {0};
+    Packer packer = {.job = job, .share = &share};
+    packer.planner = planner_create(&job->ownership, job->schedule, team.self, &share);
+    reserve_streams(job, &share);
+    Row slice = share.first_slice;
+    for (Task *task = share.task; task < share.task + share.tasks; task++) {
+        for (Row done = 0; done < task->slices; done++) pack_slice(&packer, slice++);
+        planner_close_task(&packer.planner, task);
+    }
+    planner_destroy(&packer.planner);
+    pack_coupling(job, team, &share);
+    stream_settle(&share.lower);
+    stream_settle(&share.upper);
+    stream_settle(&share.injected);
+    stream_settle(&share.coupling);
+    job->packed->share[team.self] = share;
+}
+
+static size_t shares_bytes(const PackedLevel *packed) {
+    return packed->lower_bytes + packed->upper_bytes + packed->injected_bytes +
+           packed->coupling_bytes + packed->task_bytes;
+}
+
+PackedLevel pack_level(Cpu *cpu, const Level *level, const Schedule *schedule, Injection injection,
+                       Techniques techniques) {
+    Device *device = &cpu->base;
+    PackedLevel packed = {
+        .share = memory_allocate(cpu->threads, sizeof(Share)),
+        .diagonal = device->ops->allocate(device, schedule->length, sizeof(double)),
+        .injection = injection,
+    };
+    Job job = {&packed, level, schedule, ownership_create(schedule), techniques};
+    threads_run(pack_share, &job);
+    ownership_destroy(&job.ownership);
+    for (const Share *share = packed.share; share < packed.share + cpu->threads; share++) {
+        packed.lower_bytes += stream_bytes(&share->lower);
+        packed.upper_bytes += stream_bytes(&share->upper);
+        packed.injected_bytes += stream_bytes(&share->injected);
+        packed.coupling_bytes += stream_bytes(&share->coupling);
+        packed.task_bytes += memory_bytes(share->task) + memory_bytes(share->wait);
+    }
+    device->live_bytes += shares_bytes(&packed);
+    return packed;
+}
+
+void packed_level_destroy(Cpu *cpu, PackedLevel *packed) {
+    Device *device = &cpu->base;
+    for (Share *share = packed->share; share < packed->share + cpu->threads; share++) {
+        stream_destroy(&share->lower);
+        stream_destroy(&share->upper);
+        stream_destroy(&share->injected);
+        stream_destroy(&share->coupling);
+        memory_release(share->task);
+        memory_release(share->wait);
+    }
+    memory_release(packed->share);
+    device->live_bytes -= shares_bytes(packed);
+    device->ops->release(device, packed->diagonal);
+    device->ops->release(device, packed->injection.fine);
+    device->ops->release(device, packed->injection.coarse);
+}

@@ -1,0 +1,43 @@
+/* How a thread waits for just the threads that it depends on: each publishes a rising count. */
+#pragma once
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+enum {
+    /* Two cache lines, since processors fetch them in pairs. */
+    PROGRESS_BYTES = 128,
+    /* Polls before a waiting thread yields. More make short waits cheaper; fewer help when threads
+     * outnumber cores. */
+    POLLS_BEFORE_YIELD = 2000,
+};
+
+typedef struct {
+    _Atomic int64_t count;
+    char padding[PROGRESS_BYTES - sizeof(int64_t)];
+} Progress;
+
+/* Call once for each failed poll, with a counter that starts at 0. */
+static inline void progress_pause(int *polls) {
+    if (*polls < POLLS_BEFORE_YIELD)
+        ++*polls;
+    else
+        sched_yield();
+}
+
+static inline void progress_publish(Progress *progress, int64_t count) {
+    atomic_store_explicit(&progress->count, count, memory_order_release);
+}
+
+/* On return, all that the owner wrote before it published `count` is visible. */
+static inline void progress_await(Progress *progress, int64_t count) {
+    int polls = 0;
+    while (atomic_load_explicit(&progress->count, memory_order_acquire) < count)
+        progress_pause(&polls);
+}
+
+/* Only while no thread uses them. */
+static inline void progress_reset(Progress *progress, int threads) {
+    for (int thread = 0; thread < threads; thread++) progress_publish(&progress[thread], 0);
+}

@@ -1,0 +1,77 @@
+#include "machine/ranks.h"
+
+#include "machine/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct Node {
+    int self, count;
+};
+
+void ranks_start(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+}
+
+void ranks_stop(void) {}
+
+void ranks_abort(int status) {
+    _Exit(status);
+}
+
+bool ranks_use_mpi(void) {
+    return false;
+}
+
+int ranks_self(void) {
+    return 0;
+}
+
+int ranks_count(void) {
+    return 1;
+}
+
+bool ranks_reach_gpu_memory(void) {
+    return false;
+}
+
+void ranks_reduce(double *values, int count, Reduction reduction) {
+    (void)values, (void)count, (void)reduction;
+}
+
+int64_t ranks_total(int64_t value) {
+    return value;
+}
+
+int ranks_with_largest(double value) {
+    (void)value;
+    return 0;
+}
+
+void ranks_broadcast(void *data, size_t bytes, int root) {
+    (void)data, (void)bytes, (void)root;
+}
+
+void ranks_barrier(void) {}
+
+Node *node_create(void) {
+    Node *node = memory_allocate(1, sizeof *node);
+    *node = (Node){.self = 0, .count = 1};
+    return node;
+}
+
+void node_destroy(Node *node) {
+    memory_release(node);
+}
+
+int node_self(const Node *node) {
+    return node->self;
+}
+
+int node_count(const Node *node) {
+    return node->count;
+}
+
+void node_gather(const Node *node, const void *mine, size_t bytes, void *all) {
+    memcpy(all, mine, bytes * (size_t)node->count);
+}

@@ -1,0 +1,21 @@
+#include "machine/threads.h"
+
+bool threads_use_openmp(void) {
+    return false;
+}
+
+int threads_count(void) {
+    return 1;
+}
+
+void threads_set_count(int count) {
+    (void)count;
+}
+
+bool threads_are_bound(void) {
+    return false;
+}
+
+void threads_run(void (*job)(void *context, Team team), void *context) {
+    job(context, (Team){0, 1});
+}

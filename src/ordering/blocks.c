@@ -1,0 +1,86 @@
+#include "ordering/blocks.h"
+
+#include "machine/memory.h"
+#include "machine/threads.h"
+
+typedef struct {
+    const Matrix *graph;
+    Row *gap; /* How far back each row's nearest earlier neighbour is; 0 if it has none. */
+} GapJob;
+
+static void find_gaps(void *context, Team team) {
+    const GapJob *job = context;
+    const Matrix *graph = job->graph;
+    const Range share = team_share(team, graph->rows);
+    for (Row row = (Row)share.begin; row < share.end; row++) {
+        /* As unsigned numbers, the distances to later rows are huge. */
+        uint32_t nearest = UINT32_MAX;
+        for (Offset entry = graph->start[row]; entry < graph->start[row + 1]; entry++) {
+            const uint32_t between = (uint32_t)(row - 1 - graph->column[entry]);
+            nearest = between < nearest ? between : nearest;
+        }
+        job->gap[row] = nearest < (uint32_t)row ? (Row)nearest + 1 : 0;
+    }
+}
+
+static Stretches stretches_reserve(Row limit) {
+    return (Stretches){0, memory_reserve(((size_t)limit + 1) * sizeof(Row), 0)};
+}
+
+Texture texture_create(const Matrix *graph) {
+    GapJob job = {graph, memory_allocate(graph->rows, sizeof(Row))};
+    threads_run(find_gaps, &job);
+    Stretches chains = stretches_reserve(graph->rows);
+    Row widest = 0;
+    for (Row row = 0; row < graph->rows; row++) {
+        if (job.gap[row] == 1) continue;
+        chains.first[chains.count++] = row;
+        if (job.gap[row] > widest) widest = job.gap[row];
+    }
+    Stretches sheets = stretches_reserve(chains.count);
+    for (Row chain = 0; chain < chains.count; chain++) {
+        const Row row = chains.first[chain];
+        if (row == 0 || job.gap[row] > widest / 2) sheets.first[sheets.count++] = row;
+    }
+    chains.first[chains.count] = sheets.first[sheets.count] = graph->rows;
+    memory_release(job.gap);
+    return (Texture){chains, sheets};
+}
+
+void texture_destroy(Texture *texture) {
+    memory_release(texture->chains.first);
+    memory_release(texture->sheets.first);
+}
+
+/* Cuts `count` chains from `first` on, none longer than `longest`, into blocks. */
+static void cut_sheet(Stretches *blocks, const Row *first, Row count, Row longest, Row size) {
+    if (size >= longest) {
+        const int parts = (int)groups_of(count, size / longest);
+        for (int part = 0; part < parts; part++)
+            blocks->first[blocks->count++] = first[team_share((Team){part, parts}, count).begin];
+        return;
+    }
+    for (Row chain = 0; chain < count; chain++) {
+        const Row length = first[chain + 1] - first[chain];
+        const int parts = (int)groups_of(length, size);
+        for (int part = 0; part < parts; part++)
+            blocks->first[blocks->count++] =
+                first[chain] + (Row)team_share((Team){part, parts}, length).begin;
+    }
+}
+
+Stretches blocks_create(const Texture *texture, Row size) {
+    const Row rows = texture->chains.first[texture->chains.count];
+    Stretches blocks = stretches_reserve(rows);
+    const Row *first = texture->chains.first;
+    for (Row sheet = 0; sheet < texture->sheets.count; sheet++) {
+        Row count = 0, longest = 1;
+        for (; first[count] < texture->sheets.first[sheet + 1]; count++)
+            if (first[count + 1] - first[count] > longest)
+                longest = first[count + 1] - first[count];
+        cut_sheet(&blocks, first, count, longest, size);
+        first += count;
+    }
+    blocks.first[blocks.count] = rows;
+    return blocks;
+}

@@ -1,0 +1,50 @@
+/* What the files of solver/ share. */
+#pragma once
+
+#include "solver/solver.h"
+
+/* CG's scalars, in the device's memory. RZ and RR are neighbours so that one reduction sums both.
+ */
+typedef enum { RZ, RR, PREVIOUS_RZ, PQ, ONE, SCRATCH, SCALARS } Scalar;
+
+/* One level's vectors, and its Halo's lists as positions, all in the device's memory. */
+typedef struct {
+    double *r, *z;
+    const Halo *halo;
+    Mailbox *mailbox; /* NULL on a single rank, as is all that follows. */
+    Row *sent, *surface, *injected_surface, *injected_coarse;
+    double *terms, *saved; /* One of each for a surface row. */
+} Grid;
+
+struct Solver {
+    Backend *backend;
+    Device *device;
+    Row rows, length; /* Of level 0. */
+    Grid grid[LEVELS];
+    double *x, *b, *p, *q, *scalars;
+    Recording *iteration; /* NULL if the device does not record. */
+};
+
+/* operator.c and cycle.c. A `sum` that is not NULL receives this rank's x.y or r.z. */
+void apply_operator(Solver *solver, double *x, double *y, double *sum);
+void apply_preconditioner(Solver *solver, double *r, double *z, double *sum);
+
+/* Starts exchanging the halo of x. Kernels that follow overlap with it, unless the back end reads
+ * the halo from x itself. */
+void halo_begin(Solver *solver, int level, double *x);
+/* Ends the exchange. Returns whether Grid.terms now holds an E x that the caller must apply. */
+bool halo_end(Solver *solver, int level);
+/* target[surface] = values, or += or -=. */
+void surface_update(Solver *solver, int level, double *target, Update update, const double *values);
+/* Grid.saved = source[surface]. */
+void surface_save(Solver *solver, int level, const double *source);
+/* *sum += Grid.terms . x[surface]. Overwrites Grid.saved. */
+void surface_add_dot(Solver *solver, int level, const double *x, double *sum);
+
+/* *sum = this rank's x.y on level 0, booked as a dot product. */
+void local_dot(Solver *solver, const double *x, const double *y, double *sum);
+/* The sum over the ranks of one scalar, which is left as it was. */
+double global_sum(Solver *solver, Scalar scalar);
+
+/* cg.c: one preconditioned iteration, in the form that Device.record() takes. */
+void cg_iterate(void *solver);

@@ -1,0 +1,160 @@
+/* The proof that the CPU's sparse kernels are legal: they are right on matrices with no structure
+ * to exploit. The matrix-free ones are checked against a matrix built from random weights. */
+#include "../support/kernel_check.h"
+#include "cpu/cpu.h"
+#include "cpu/stream.h"
+#include "machine/threads.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static const double ROUNDING = 1e-13;
+static const int THREAD_COUNTS[] = {1, 2, 5};
+
+static Method method_of(Kernels kernels, Smoother smoother) {
+    return (Method){kernels, {smoother, smoother, smoother, smoother}, 0, 0};
+}
+
+static void expect_right(const char *instruction_set, int threads, Method method,
+                         TestProblem problem) {
+    Refusal refusal;
+    threads_set_count(threads);
+    Device *device = cpu_create(instruction_set, &refusal);
+    const double error = kernel_error(device, method, problem);
+    const size_t leaked = device->live_bytes;
+    device->ops->destroy(device);
+    if (!(error < ROUNDING))
+        fail_msg("Error %g: %s, %d threads, kernels %d, smoother %d, seed %d.", error,
+                 instruction_set, threads, method.kernels, method.smoother[0], (int)problem.seed);
+    assert_int_equal(leaked, 0);
+}
+
+/* Every instruction set and smoother, tuned and strict, with the thread counts by turns. */
+static void expect_sparse_kernels_right(TestProblem problem) {
+    for (int set = 0; cpu_instruction_set(set); set++)
+        for (Smoother smoother = SMOOTHER_LEVEL; smoother <= SMOOTHER_COLOR; smoother++)
+            for (Kernels kernels = KERNELS_TUNED; kernels <= KERNELS_STRICT; kernels++) {
+                problem.seed++;
+                expect_right(cpu_instruction_set(set),
+                             THREAD_COUNTS[(set + smoother + kernels) % 3],
+                             method_of(kernels, smoother), problem);
+            }
+}
+
+static void right_on_scrambled_matrices(void **state) {
+    (void)state;
+    expect_sparse_kernels_right((TestProblem){TEST_UNSTRUCTURED, 100, 6000, .reach = 6000});
+}
+
+static void right_on_banded_matrices(void **state) {
+    (void)state;
+    expect_sparse_kernels_right((TestProblem){TEST_UNSTRUCTURED, 200, 8008, .reach = 40});
+}
+
+static void right_where_short_indices_do_not_fit(void **state) {
+    (void)state;
+    for (int set = 0; cpu_instruction_set(set); set++)
+        expect_right(cpu_instruction_set(set), 1 + set % 2,
+                     method_of(KERNELS_TUNED, SMOOTHER_LEVEL + set % 3),
+                     (TestProblem){TEST_UNSTRUCTURED, 300 + set, 90000, .reach = 90000});
+}
+
+static void right_on_a_box_with_neighbours_all_round(void **state) {
+    (void)state;
+    expect_sparse_kernels_right(
+        (TestProblem){TEST_STENCIL, 400, .domain = {24, 16, 24, 3, 3, 3, 0, 0, 0}, .rank = 13});
+}
+
+static void right_with_any_block_size_and_colours(void **state) {
+    (void)state;
+    static const int CHOICES[][2] = {{1, 0}, {3, 0}, {7, 12}, {1000000, 0}, {0, MAX_COLORS}};
+    for (int choice = 0; choice < 5; choice++) {
+        Method method = method_of(KERNELS_TUNED, SMOOTHER_BLOCK);
+        method.block_size = CHOICES[choice][0];
+        method.colors = CHOICES[choice][1];
+        expect_right("auto", 3, method, (TestProblem){TEST_UNSTRUCTURED, 500, 24000, .reach = 900});
+        expect_right("auto", 2, method,
+                     (TestProblem){TEST_STENCIL, 501, .domain = {16, 56, 80, 1, 1, 1, 0, 0, 0}});
+    }
+}
+
+static void right_with_mixed_smoothers_and_many_threads(void **state) {
+    (void)state;
+    const Method mixed = {
+        KERNELS_TUNED, {SMOOTHER_LEVEL, SMOOTHER_BLOCK, SMOOTHER_COLOR, SMOOTHER_AUTO}, 0, 0};
+    const TestProblem box = {TEST_STENCIL, 600, .domain = {32, 24, 40, 1, 1, 1, 0, 0, 0}};
+    expect_right("auto", 64, mixed, box);
+    expect_right("auto", 64, method_of(KERNELS_TUNED, SMOOTHER_AUTO), box);
+}
+
+static void reference_kernels_are_right(void **state) {
+    (void)state;
+    expect_right("auto", 2, method_of(KERNELS_REFERENCE, SMOOTHER_AUTO),
+                 (TestProblem){TEST_UNSTRUCTURED, 700, 6000, .reach = 6000});
+}
+
+static void matrix_free_kernels_are_right(void **state) {
+    (void)state;
+    /* Boxes whose coarse sides are odd, on 1, 3, 8 and 27 ranks, and one that needs several tiles.
+     */
+    static const Domain DOMAINS[] = {{24, 40, 56, 1, 1, 1, 0, 0, 0},
+                                     {40, 16, 24, 3, 1, 1, 0, 0, 0},
+                                     {16, 24, 16, 2, 2, 2, 0, 0, 0},
+                                     {24, 24, 16, 3, 3, 3, 1, 16, 24},
+                                     {104, 88, 16, 1, 1, 1, 0, 0, 0}};
+    for (int set = 0; cpu_instruction_set(set); set++)
+        for (int index = 0; index < 5; index++) {
+            const Domain domain = DOMAINS[index];
+            expect_right(cpu_instruction_set(set), THREAD_COUNTS[(set + index) % 3],
+                         method_of(KERNELS_STENCIL, SMOOTHER_AUTO),
+                         (TestProblem){TEST_STENCIL, 800 + index, .domain = domain,
+                                       .rank = domain.npx * domain.npy * domain.npz / 2});
+        }
+}
+
+static int64_t backwards(const Box *box, Row row) {
+    return box->rows - row;
+}
+
+static void the_check_notices_another_order(void **state) {
+    (void)state;
+    Refusal refusal;
+    Device *device = cpu_create("auto", &refusal);
+    const TestProblem problem = {TEST_UNSTRUCTURED, 900, 2000, 2000, .turn = backwards};
+    assert_true(kernel_error(device, method_of(KERNELS_TUNED, SMOOTHER_LEVEL), problem) > 1e-4);
+    device->ops->destroy(device);
+}
+
+static void a_slot_is_narrow_exactly_when_it_fits(void **state) {
+    (void)state;
+    Entries rows[SLICE] = {0};
+    for (int lane = 0; lane < SLICE; lane++) {
+        entries_add(&rows[lane], lane == 0 ? 1000 + UINT16_MAX : 1000, 1.0);
+        entries_add(&rows[lane], lane == 0 ? 1001 + UINT16_MAX : 1000, 1.0);
+    }
+    Stream stream = stream_reserve(1, 0);
+    stream_append(&stream, rows, true);
+    assert_int_equal(stream.end.run - stream.begin.run, 2);
+    assert_false(stream.begin.run[0].wide);
+    assert_int_equal(stream.begin.index[0], UINT16_MAX);
+    assert_true(stream.begin.run[1].wide);
+    stream_destroy(&stream);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(right_on_scrambled_matrices),
+        cmocka_unit_test(right_on_banded_matrices),
+        cmocka_unit_test(right_where_short_indices_do_not_fit),
+        cmocka_unit_test(right_on_a_box_with_neighbours_all_round),
+        cmocka_unit_test(right_with_any_block_size_and_colours),
+        cmocka_unit_test(right_with_mixed_smoothers_and_many_threads),
+        cmocka_unit_test(reference_kernels_are_right),
+        cmocka_unit_test(matrix_free_kernels_are_right),
+        cmocka_unit_test(the_check_notices_another_order),
+        cmocka_unit_test(a_slot_is_narrow_exactly_when_it_fits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
