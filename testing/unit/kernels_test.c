@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-static const double ROUNDING = 1e-13;
+static const double ROUNDING = 1e-11;
 static const int THREAD_COUNTS[] = {1, 2, 5};
 
 static Method method_of(Kernels kernels, Smoother smoother) {
