@@ -1,20 +1,21 @@
 /* The memory that a run will take, predicted from the box alone. */
-#include "order.cuh"
 #include "pack.cuh"
+
+#include <algorithm>
 
 namespace {
 
-/* Rows in a slice mostly share their number of entries, but not all slices suit 16 bits. */
-constexpr double TYPICAL_WIDE_SHARE = 0.02;
-/* Blocks of one colour are padded to the longest, and to whole slices. */
-constexpr double BLOCK_PADDING = 1.05;
+/* The share of slices that 16-bit offsets do not suit. */
+constexpr double TYPICAL_WIDE_SHARE = 0.005;
+/* The driver rounds blocks up to its pages, and keeps graphs and code in the same memory. */
+constexpr double PEAK_MARGIN = 1.01;
 
-/* A vector's length over its rows. Each stage ends in a slice that is half empty on average. */
+/* A vector's length over its rows. Each stage ends in a slice that is half empty on average, and
+ * only `level` has enough stages for that to count. */
 double padding_of(const Box *box, Smoother smoother, int level) {
-    if (smoother == SMOOTHER_BLOCK) return BLOCK_PADDING;
-    const int levels = (box->size[0] + 2 * box->size[1] + 4 * box->size[2]) >> level;
-    return 1.0 +
-           (smoother == SMOOTHER_LEVEL ? levels * WARP / 2 / footprint_rows(box, level) : 0.0);
+    if (smoother != SMOOTHER_LEVEL) return 1.0;
+    const double stages = (box->size[0] + 2 * box->size[1] + 4 * box->size[2]) >> level;
+    return 1.0 + stages * WARP / 2 / footprint_rows(box, level);
 }
 
 /* A slice is as wide as its longest row, and rows along x nearly always share a slice. */
@@ -66,6 +67,8 @@ Footprint stencil_footprint(const Box *box) {
 } // namespace
 
 Footprint predict_footprint(const Device *, const Box *box, const Method *method) {
-    return method->kernels == KERNELS_STENCIL ? stencil_footprint(box)
-                                              : sparse_footprint(box, method);
+    Footprint footprint =
+        method->kernels == KERNELS_STENCIL ? stencil_footprint(box) : sparse_footprint(box, method);
+    footprint.peak *= PEAK_MARGIN;
+    return footprint;
 }

@@ -21,7 +21,7 @@ struct Tuning {
     /* A level with fewer windows than this is swept by whole colours. */
     int fewest_windows = 16;
     /* Up to this mean number of rows in a stage, one block's barriers cost less than launches. */
-    int one_block_rows = 1024;
+    int one_block_rows = 512;
     /* Every other stage runs from its end, where the previous one left x in the cache. */
     bool serpentine = true;
     /* Programmatic dependent launch, from sm_90 on: hides the gap between kernels. */

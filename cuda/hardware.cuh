@@ -13,6 +13,12 @@ __device__ __forceinline__ void store_once(T *address, T value) {
     __stcs(address, value);
 }
 
+/* Makes the compiler issue the loads before this ahead of those after it. The whole warp calls it.
+ */
+__device__ __forceinline__ void keep_loads_apart() {
+    __syncwarp();
+}
+
 __device__ __forceinline__ uint64_t device_nanoseconds() {
     uint64_t now;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));

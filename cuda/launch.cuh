@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <hardware.cuh>
 
-/* The launch bounds hold a kernel to 64 registers, so that any block size can run it. */
+/* A bound of MAX_THREADS holds a kernel to 64 registers, so any block size can run it. */
 template <typename Kernel>
 __global__ void __launch_bounds__(MAX_THREADS, 1)
     run_items(const __grid_constant__ Kernel kernel, int64_t items) {
@@ -18,8 +18,8 @@ __global__ void __launch_bounds__(MAX_THREADS, 1)
     if (item < items) kernel(item);
 }
 
-template <typename Kernel>
-__global__ void __launch_bounds__(MAX_THREADS, 1)
+template <int MOST_THREADS, typename Kernel>
+__global__ void __launch_bounds__(MOST_THREADS, 1)
     run_blocks(const __grid_constant__ Kernel kernel) {
     await_previous_kernel();
     Block block;
@@ -54,9 +54,9 @@ void for_each(Gpu *gpu, int64_t items, Kernel kernel) {
 }
 
 /* kernel(block) for every block, in any order. */
-template <typename Kernel>
+template <int MOST_THREADS = MAX_THREADS, typename Kernel>
 void for_each_block(Gpu *gpu, int64_t blocks, int threads, Kernel kernel) {
-    launch(gpu, blocks, threads, run_blocks<Kernel>, kernel);
+    launch(gpu, blocks, threads, run_blocks<MOST_THREADS, Kernel>, kernel);
 }
 
 /* Runs the phase term_of(thread) and adds up what it returns. One thread calls deliver(total). */

@@ -2,6 +2,8 @@
  * overlap with the exchange are queued too, and the copies pass them on a stream of their own. */
 #include "gpu.cuh"
 
+#include <algorithm>
+
 struct Mailbox {
     Gpu *gpu;
     Row count;

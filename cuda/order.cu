@@ -158,9 +158,9 @@ Order order_create(Gpu *gpu, Matrix graph, const Method *method, int level, Layo
                                      .workers = gpu->resident_warps,
                                      .block_size = method->block_size,
                                      .colors = method->colors};
-    Order order = is_ordered_on_device(request.smoother)
-                      ? order_by_color(gpu, graph, layout)
-                      : order_on_host(gpu, graph, request, layout);
+    const bool on_host = request.smoother == SMOOTHER_LEVEL || request.smoother == SMOOTHER_BLOCK;
+    Order order =
+        on_host ? order_on_host(gpu, graph, request, layout) : order_by_color(gpu, graph, layout);
     layout->position = order.position.get();
     return order;
 }

@@ -14,7 +14,3 @@ struct Order {
 
 /* Fills the layout, but for its traffic. Its `position` belongs to the result. */
 Order order_create(Gpu *gpu, Matrix graph, const Method *method, int level, Layout *layout);
-
-inline bool is_ordered_on_device(Smoother smoother) {
-    return smoother == SMOOTHER_AUTO || smoother == SMOOTHER_COLOR;
-}

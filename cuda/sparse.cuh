@@ -5,7 +5,7 @@
 #include "pack.cuh"
 
 /* Entries that a thread loads before it uses any. More hide latency; fewer save registers. */
-enum { ENTRIES_AT_ONCE = 9 };
+enum { ENTRIES_AT_ONCE = 8 };
 
 /* A row's indices from some slot on. at(k) is the column k slots further, or NO_COLUMN. */
 struct WideIndices {
@@ -47,6 +47,7 @@ __device__ __forceinline__ double add_batch(double sum, int left, const double *
     for (int k = 0; k < BATCH; k++) column[k] = indices.at(k);
 #pragma unroll
     for (int k = 0; k < BATCH; k++) value[k] = load_once(&values[k * WARP]);
+    keep_loads_apart(); /* Or the values would wait for the indices, as x must. */
 #pragma unroll
     for (int k = 0; k < BATCH; k++) factor[k] = column[k] != NO_COLUMN ? x[column[k]] : 0.0;
 #pragma unroll
@@ -191,6 +192,9 @@ struct SweepStage {
     }
 };
 
+/* More threads take a stage at once; fewer have more registers each. */
+constexpr int ONE_BLOCK_THREADS = 512;
+
 /* Every stage of one direction in a single block, a phase for each. */
 template <Direction DIRECTION, typename Step>
 struct SweepInOneBlock {
@@ -203,7 +207,7 @@ struct SweepInOneBlock {
             const Piece stage = stages[DIRECTION == FORWARD ? k : count - 1 - k];
             block.phase([&](int thread) {
                 for (Row bundle = thread / WARP; bundle < stage.bundles;
-                     bundle += MAX_THREADS / WARP)
+                     bundle += ONE_BLOCK_THREADS / WARP)
                     walk_lane<DIRECTION>(step, stage, bundle, thread % WARP);
             });
         }

@@ -57,8 +57,9 @@ void sweep(const SparseBackend *sparse, int index, Step step) {
     const SparseLevel &level = sparse->level[index];
     const int stages = (int)level.order.stages.size();
     if (level.length / stages <= sparse->tuning.one_block_rows)
-        return for_each_block(sparse->gpu, 1, MAX_THREADS,
-                              SweepInOneBlock<DIRECTION, Step>{step, level.stages.get(), stages});
+        return for_each_block<ONE_BLOCK_THREADS>(
+            sparse->gpu, 1, ONE_BLOCK_THREADS,
+            SweepInOneBlock<DIRECTION, Step>{step, level.stages.get(), stages});
     for_each_stage<DIRECTION>(sparse, index, step, [&](int64_t items, auto kernel) {
         for_each(sparse->gpu, items, sparse->tuning.sweep_threads, kernel);
     });

@@ -1,0 +1,66 @@
+/* What the GPU's test and measuring programs share. They run on one rank. */
+#pragma once
+
+#include "gpu.cuh"
+
+#include <cstdlib>
+
+inline Gpu *open_gpu() {
+    Refusal refusal;
+    Device *device = gpu_count(&refusal) > 0 ? gpu_create(0, &refusal) : nullptr;
+    if (!device) fatal("%s", refusal.text);
+    return gpu_of(device);
+}
+
+inline Domain box_domain(int nx, int ny, int nz) {
+    return {nx, ny, nz, 1, 1, 1};
+}
+
+/* The cube that a program's one argument names. */
+inline Domain cube_from_arguments(int argc, char **argv) {
+    const int side = argc == 2 ? atoi(argv[1]) : 0;
+    if (side < 16 || side > 1024 || side % 8 != 0)
+        fatal("Usage: %s SIDE, a multiple of 8 from 16 to 1024.", argv[0]);
+    return box_domain(side, side, side);
+}
+
+inline Method method_of(Kernels kernels, Smoother smoother) {
+    return {kernels, {smoother, smoother, smoother, smoother}};
+}
+
+/* HPCG's problem, ready to solve. */
+struct System {
+    Problem *problem;
+    Backend *backend;
+    Solver *solver;
+
+    System(Device *device, Domain domain, Method method)
+        : problem(problem_create(device, &domain, stencil_of_hpcg(),
+                                 method.kernels != KERNELS_STENCIL)),
+          backend(device->ops->create_backend(device, problem, &method)),
+          solver(solver_create(backend, problem)) {}
+    System(const System &) = delete;
+    ~System() {
+        solver_destroy(solver);
+        backend->ops->destroy(backend);
+        problem_destroy(problem);
+    }
+
+    double bytes_per_row() const {
+        double bytes[ACCOUNTS], total = 0.0;
+        solver_traffic(solver, bytes);
+        for (double part : bytes) total += part;
+        return total / problem->level[0].box.rows;
+    }
+};
+
+/* The mean time of some queued work, once it is warm. */
+template <typename Work>
+double seconds_for(Device *device, int repeats, Work work) {
+    work();
+    device->ops->finish(device);
+    const double start = clock_seconds();
+    for (int repeat = 0; repeat < repeats; repeat++) work();
+    device->ops->finish(device);
+    return (clock_seconds() - start) / repeats;
+}

@@ -1,0 +1,141 @@
+/* Measures a GPU on one cube: its bandwidth, each kernel's, and each tuning constant's effect. */
+#include "system.cuh"
+
+#include <functional>
+
+namespace {
+
+enum { KERNEL_REPEATS = 10, ITERATIONS = 10 };
+
+/* Through a graph, as in a timed set. */
+double seconds_replayed(Device *device, std::function<void()> work) {
+    const auto steps = [](void *context) { (*(std::function<void()> *)context)(); };
+    Recording *recording = device->ops->record(device, steps, &work);
+    const double seconds =
+        seconds_for(device, KERNEL_REPEATS, [&] { device->ops->replay(device, recording); });
+    device->ops->forget(device, recording);
+    return seconds;
+}
+
+void print_kernel(Device *device, int level, const char *name, double bytes,
+                  std::function<void()> work) {
+    const double seconds = seconds_replayed(device, work);
+    printf("  %d %-11s %9.1f us %7.0f GB/s\n", level, name, 1e6 * seconds, 1e-9 * bytes / seconds);
+}
+
+/* Zeros may run faster than real data, so vectors start as a piece of the right-hand side. */
+Owned<double> sample_vector(const System &system, int level) {
+    Device *device = system.backend->device;
+    const Layout &layout = system.backend->layout[level];
+    Owned<double> vector = allocate<double>(device, layout.length);
+    vectors_transfer(device, {system.problem->level[level].box.rows, system.problem->rhs, nullptr,
+                              vector.get(), layout.position, ASSIGN});
+    return vector;
+}
+
+void print_cycle_kernels(const System &system, int level) {
+    Backend *backend = system.backend;
+    Device *device = backend->device;
+    const GpuBackend::Traffic bytes = static_cast<GpuBackend *>(backend)->traffic[level];
+    const Owned<double> r = sample_vector(system, level), x = sample_vector(system, level);
+    print_kernel(device, level, "presmooth", bytes.presmooth,
+                 [&] { backend->ops->presmooth(backend, level, r.get(), x.get()); });
+    if (level == LEVELS - 1) return;
+    const Owned<double> coarse = sample_vector(system, level + 1),
+                        sum = allocate<double>(device, 1);
+    print_kernel(device, level, "restrict", bytes.restrict_residual, [&] {
+        backend->ops->restrict_residual(backend, level, r.get(), x.get(), coarse.get());
+    });
+    print_kernel(device, level, "prolong", bytes.prolong,
+                 [&] { backend->ops->prolong(backend, level, coarse.get(), x.get()); });
+    print_kernel(device, level, "postsmooth", bytes.postsmooth, [&] {
+        backend->ops->postsmooth(backend, level, r.get(), x.get(), level ? nullptr : sum.get());
+    });
+}
+
+void print_cg_kernels(const System &system) {
+    Backend *backend = system.backend;
+    Device *device = backend->device;
+    const Row length = backend->layout[0].length;
+    const double pass = (double)length * sizeof(double), ratio[] = {1.0, 3.0};
+    const Owned<double> x = sample_vector(system, 0), y = sample_vector(system, 0),
+                        z = sample_vector(system, 0);
+    const Owned<double> scalars = upload(device, ratio, 2), sum = allocate<double>(device, 1);
+    const Ratio third = {scalars.get(), scalars.get() + 1};
+    print_kernel(device, 0, "SpMV", backend->multiply_bytes,
+                 [&] { backend->ops->multiply(backend, x.get(), y.get(), sum.get()); });
+    print_kernel(device, 0, "dot", 2 * pass,
+                 [&] { vectors_dot(device, length, x.get(), y.get(), ASSIGN, sum.get()); });
+    print_kernel(device, 0, "subtract", 3 * pass, [&] {
+        vectors_subtract(device, length, y.get(), third, x.get(), y.get(), sum.get());
+    });
+    print_kernel(device, 0, "advance", 5 * pass,
+                 [&] { vectors_advance(device, length, third, x.get(), third, z.get(), y.get()); });
+}
+
+void print_kernels(Gpu *gpu, Domain domain, Kernels kernels, const char *name) {
+    const System system(gpu, domain, method_of(kernels, SMOOTHER_AUTO));
+    printf("Kernels of %s, by level: %.0f bytes a row in an iteration; %s\n", name,
+           system.bytes_per_row(), system.backend->layout[0].detail);
+    print_cg_kernels(system);
+    for (int level = 0; level < LEVELS; level++) print_cycle_kernels(system, level);
+}
+
+struct Trials {
+    Gpu *gpu;
+    Domain domain;
+    Tuning defaults;
+
+    void run(const char *name, int value) const {
+        const double start = clock_seconds();
+        const System system(gpu, domain, method_of(KERNELS_TUNED, SMOOTHER_AUTO));
+        const double set_up = clock_seconds() - start;
+        Outcome outcome;
+        const double set =
+            seconds_for(gpu, 1, [&] { outcome = cg_run_set(system.solver, ITERATIONS); });
+        printf("  %-17s %10d %9.3f ms %9.1f ms   %.9e\n", name, value, 1e3 * set / ITERATIONS,
+               1e3 * set_up, outcome.scaled_residual);
+        fflush(stdout);
+    }
+
+    template <typename T>
+    void vary(const char *name, T Tuning::*field, std::initializer_list<T> values) const {
+        for (T value : values) {
+            gpu->tuning.*field = value;
+            run(name, value);
+        }
+        gpu->tuning = defaults;
+    }
+};
+
+void print_trials(Gpu *gpu, Domain domain) {
+    const Trials trials = {gpu, domain, gpu->tuning};
+    const int window = gpu->tuning.window_rows;
+    printf("Tuning constant, value, an iteration, set-up, residual (which must agree)\n");
+    trials.run("defaults", 0);
+    trials.vary("sweep_threads", &Tuning::sweep_threads, {64, 128, 512, 1024});
+    trials.vary("multiply_threads", &Tuning::multiply_threads, {64, 128, 512, 1024});
+    trials.vary("vector_threads", &Tuning::vector_threads, {128, 512, 1024});
+    trials.vary("window_rows", &Tuning::window_rows,
+                {window / 4, window / 2, window * 3 / 4, window * 5 / 4});
+    trials.vary("fewest_windows", &Tuning::fewest_windows, {2, INT32_MAX});
+    trials.vary("one_block_rows", &Tuning::one_block_rows, {0, 8192});
+    trials.vary("serpentine", &Tuning::serpentine, {!gpu->tuning.serpentine});
+    trials.run("defaults", 0);
+    gpu->tuning.early_launch = true;
+    trials.vary("early, windows of", &Tuning::window_rows, {window, window / 2});
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    const Domain domain = cube_from_arguments(argc, argv);
+    Gpu *gpu = open_gpu();
+    const size_t block = 64 * sizeof(double) * domain.nx * domain.ny * domain.nz;
+    printf("%s (%s), %d^3. Copy bandwidth: %.0f GB/s\n", gpu->name, gpu->instruction_set, domain.nx,
+           1e-9 * gpu->ops->measure_bandwidth(gpu, std::min(block, gpu->own_memory_free / 2)));
+    print_kernels(gpu, domain, KERNELS_TUNED, "tuned");
+    print_kernels(gpu, domain, KERNELS_STENCIL, "stencil");
+    print_trials(gpu, domain);
+    gpu->ops->destroy(gpu);
+}
