@@ -156,7 +156,7 @@ void screen_explain(FILE *screen, const Job *job, const Result *result) {
     for (int level = 0; level < LEVELS; level++) smoother[level] = result->layout[level].smoother;
     show(screen, "Smoother", "%s", words_for_smoothers(smoother).text);
     if (effort->iterations > REFERENCE_ITERATIONS)
-        show(screen, "Iterations", "%d for the reference's %d, which costs %.1f%% of the rating",
+        show(screen, "Iterations", "%d for the reference's %d, which costs %.1f%%",
              effort->iterations, REFERENCE_ITERATIONS, 100.0 * (1.0 - rating_of(effort).credit));
     const double reached = giga_rate(profile_total_bytes(profile), effort->timed_seconds);
     show(screen, "Bandwidth",

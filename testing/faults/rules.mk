@@ -1,0 +1,8 @@
+# xhpcg itself, with the linker routing a few of its calls through faults.c.
+
+FAULTY_WRAPS = solver_create problem_check cg_run_set clock_seconds gethostname
+TEST_PROGRAMS += $(BUILD)/testing/faults/xhpcg
+
+$(BUILD)/testing/faults/xhpcg: $(BUILD)/testing/faults/faults.o $(MAIN_OBJECT) $(CORE_OBJECTS) \
+    $(NOCUDA_OBJECTS) $(LINK_SETTINGS)
+	$(call announce,link)$(LINK) $(filter %.o,$^) $(FAULTY_WRAPS:%=-Wl,--wrap=%) -o $@ $(LIBS)

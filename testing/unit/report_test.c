@@ -1,0 +1,122 @@
+/* The tree, the report's text and the files. Like every unit test, this is built without MPI. */
+#include "benchmark/phases.h"
+#include "report/files.h"
+#include "report/report.h"
+#include "report/text.h"
+#include "support/scratch_folder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Takes the tree. The caller frees the text. */
+static char *text_of(Tree *tree) {
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    tree_write(tree, stream);
+    fclose(stream);
+    tree_destroy(tree);
+    return text;
+}
+
+static void a_tree_is_written_in_order_with_one_line_a_key(void **state) {
+    (void)state;
+    Tree *tree = tree_create("Title");
+    Tree *section = tree_section(tree, "A");
+    tree_count(tree_item(section, "List"), "n", INT64_C(1) << 40);
+    tree_number(tree_item(section, "List"), "n", 1234567.0);
+    tree_fixed(tree_section(section, "B"), "rating", 2e7);
+    tree_text(tree, "key\n", "%s", "caf\xc3\xa9\r\nA::n=1");
+    char *text = text_of(tree);
+    assert_string_equal(text, "Title\nA=\nA::n=1099511627776\nA::n=1.23457e+06\nA::B=\n"
+                              "A::B::rating=20000000.00000\nkey?=caf????A::n=1\n");
+    free(text);
+}
+
+static void numbers_are_worded_for_people(void **state) {
+    (void)state;
+    assert_string_equal(words_for_count(7).text, "7");
+    assert_string_equal(words_for_count(INT64_C(8062156800005)).text, "8,062,156,800,005");
+    assert_string_equal(words_for_bytes(999.7e6).text, "1 GB");
+    assert_string_equal(words_for_bytes(4.56e15).text, "4.56 PB");
+    assert_string_equal(words_for_seconds(0.123).text, "0.12 s");
+    assert_string_equal(words_for_seconds(1799.7).text, "30 min 0 s");
+}
+
+static Job *small_job(void) {
+    char *argv[] = {"xhpcg", "-n16", "--device=cpu", NULL};
+    Config config;
+    Refusal refusal;
+    assert_true(config_read(&config, 3, argv, 1, &refusal));
+    Job *job = job_create(&config, &refusal);
+    assert_non_null(job);
+    return job;
+}
+
+static void expect_ending(const Job *job, const Result *result, const char *ending) {
+    char *text = text_of(report_of_run(job, result));
+    assert_string_equal(text + strlen(text) - strlen(ending), ending);
+    assert_null(strstr(text, "DDOT Timing Variations"));
+    assert_true(!strstr(text, "=nan") && !strstr(text, "=-nan") && !strstr(text, "=inf"));
+    free(text);
+}
+
+static void the_summary_follows_the_time_and_the_checks(void **state) {
+    (void)state;
+    Job *job = small_job();
+    Result result = phases_run(job, NULL, NULL);
+    result.profile = (Profile){0}; /* As from a clock too coarse to see any kernel. */
+    result.reference_seconds = 0.0;
+    result.effort.timed_seconds = 1799.5;
+    expect_ending(job, &result,
+                  "Final Summary::Results are valid but execution time (sec) is=1799.5\n"
+                  "Final Summary::You have selected the QuickPath option=Results are official for "
+                  "legacy installed systems with confirmation from the HPCG Benchmark leaders.\n"
+                  "Final Summary::After confirmation please upload results from the YAML file "
+                  "contents to=http://hpcg-benchmark.org\n");
+    job->config.seconds = 1800;
+    expect_ending(
+        job, &result,
+        "=1799.5\nFinal Summary::Official results execution time (sec) must be at least=1800\n");
+    result.effort.timed_seconds = 1800.0;
+    expect_ending(job, &result,
+                  "\nFinal Summary::Please upload results from the YAML file contents "
+                  "to=http://hpcg-benchmark.org\n");
+    checks_require(&result.checks, CHECK_SPECTRAL, false, "one");
+    checks_require(&result.checks, CHECK_ITERATIONS, false, "two");
+    expect_ending(job, &result,
+                  "Final Summary=\nFinal Summary::HPCG result is=INVALID.\n"
+                  "Final Summary::Failed check=Spectral: one; Iteration count: two\n"
+                  "Final Summary::Please review the YAML file contents=You may NOT submit these "
+                  "results for consideration.\n");
+    result_destroy(&result);
+    job_destroy(job);
+}
+
+static void a_name_that_is_taken_moves_on_a_second(void **state) {
+    (void)state;
+    File first = {.folder = "new", .time = 1000000000}, second = first;
+    assert_true(file_create(&first, "at-%S") && file_create(&second, "at-%S"));
+    assert_string_equal(strrchr(first.path, '/'), "/at-40");
+    assert_string_equal(strrchr(second.path, '/'), "/at-41");
+    assert_true(file_close(&first) && file_close(&second));
+}
+
+static void a_write_that_failed_earlier_shows_at_closing(void **state) {
+    (void)state;
+    char room[4];
+    File file = {.path = "a full disk", .stream = fmemopen(room, sizeof room, "w")};
+    say(file.stream, "more than there is room for\n");
+    assert_false(file_close(&file));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tree_is_written_in_order_with_one_line_a_key),
+        cmocka_unit_test(numbers_are_worded_for_people),
+        cmocka_unit_test(the_summary_follows_the_time_and_the_checks),
+        scratch_test(a_name_that_is_taken_moves_on_a_second),
+        cmocka_unit_test(a_write_that_failed_earlier_shows_at_closing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
