@@ -32,7 +32,7 @@ FOUND_MPI = $(call links,mpi.h,MPI_Init)
 FOUND_OPENMP = $(call links,omp.h,omp_get_thread_num,$(FLAGS_OPENMP))
 FOUND_HWLOC = $(call links,hwloc.h,hwloc_topology_set_io_types_filter,$(FLAGS_HWLOC) $(LIBS_HWLOC))
 FOUND_JANSSON = $(call links,jansson.h,json_dumpf,$(FLAGS_JANSSON) $(LIBS_JANSSON))
-FOUND_CUDA = $(and $(wildcard cuda/rules.mk),$(filter $(TARGET_CPU),$(shell uname -m)),$(shell command -v $(NVCC)))
+FOUND_CUDA = $(and $(filter $(TARGET_CPU),$(shell uname -m)),$(shell command -v $(NVCC)))
 
 ABSENT_MPI = '$(COMPILER)' cannot build an MPI program
 ABSENT_OPENMP = '$(COMPILER) $(FLAGS_OPENMP)' cannot build an OpenMP program

@@ -67,5 +67,6 @@ COMPILE = $(SITE_COMPILE) $(LANGUAGE_FLAGS) $(FEATURE_FLAGS) $(WARNINGS) $(WERRO
 LINK = $(SITE_LINK) $(OPENMP_FLAGS) $(SANITIZE_FLAGS)
 LIBS = $(FEATURE_LIBS) $(SITE_LIBS) -lm
 
-announce = @mkdir -p $(@D) $(if $(filter yes,$(VERBOSE)),&& set -x,&& echo '  $1 $@') &&
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+announce = @mkdir -p $(@D) && $(if $(filter yes,$(VERBOSE)),set -x &&,$(if $(SILENT),,echo '  $1 $@' &&))
 quote = '$(subst ','\'',$(strip $1))'

@@ -5,9 +5,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/../runs/lib.sh"
 
 # expect_valid_run COMMAND...: runs it on the smallest box, on the quick path.
 expect_valid_run() {
-    rm -f HPCG-*.txt
+    rm -f ./*_3.1_*.txt
     expect_status 0 "$@" --nx=16 --ny=16 --nz=16 --rt=0
-    [[ $(cat HPCG-*.txt | grep -c '=PASSED') == 4 ]] || fail "'$*' did not pass its four checks"
+    [[ $(grep -c '=PASSED' ./*_3.1_*.txt) == 4 ]] || fail "'$*' did not pass its four checks"
 }
 
 expect_equal() {

@@ -9,7 +9,7 @@ readonly SMOOTHERS=(--smoother={level,block,color} --kernels=stencil)
 build_variant() {
     variant=$BUILD/variants/$1
     shift
-    expect_status 0 make -C "$ROOT" -j "$(nproc)" BUILD="$variant" BIN="$variant/bin" arch= \
+    expect_status 0 make -skC "$ROOT" -j "$(nproc)" BUILD="$variant" BIN="$variant/bin" arch= \
         WERROR=yes CUDA=no "$@" all
 }
 
@@ -21,11 +21,11 @@ expect_unit_tests() {
     done
 }
 
-# The whole-run scripts, on this variant.
+# expect_whole_runs NAME...: those scripts of testing/runs/ pass on this variant.
 expect_whole_runs() {
-    local script
-    for script in "$ROOT"/testing/runs/*_test.sh; do
-        XHPCG=$variant/xhpcg expect_status 0 bash "$script"
+    local name
+    for name; do
+        BUILD=$variant XHPCG=$variant/xhpcg expect_status 0 bash "$ROOT/testing/runs/${name}_test.sh"
     done
 }
 
@@ -38,7 +38,7 @@ test_without_any_optional_library_and_without_a_leak() {
     expect_no_match 'lib(mpi|gomp|hwloc|jansson)' <(ldd "$variant/xhpcg")
     for option in "${SMOOTHERS[@]:0:3}" --kernels={strict,reference,stencil}; do
         ASAN_OPTIONS=detect_leaks=1 expect_valid_run "$variant/xhpcg" "$option"
-        expect_no_match 'DDOT Timing Variations' HPCG-*.txt
+        expect_no_match 'DDOT Timing Variations' ./*_3.1_*.txt
     done
 }
 
@@ -49,13 +49,16 @@ test_clang() {
     for option in "${SMOOTHERS[@]}"; do expect_valid_run launch 2 2 "$variant/xhpcg" "$option"; done
 }
 
+# MPICH spins while it waits, so the scripts with many more ranks than cores are left out.
 test_mpich() {
     need mpicc.mpich mpirun.mpich
-    build_variant mpich CC=mpicc.mpich MPI=yes
+    build_variant mpich CC=mpicc.mpich MPI=yes "$BUILD/variants/mpich/testing/faults/xhpcg"
+    export MPIRUN=mpirun.mpich
     for option in "${SMOOTHERS[@]}"; do
-        MPIRUN=mpirun.mpich expect_valid_run launch 2 1 "$variant/xhpcg" "$option"
+        expect_valid_run launch 2 1 "$variant/xhpcg" "$option"
         expect_equal "$(report_value 'Machine Summary::Distributed Processes')" 2
     done
+    expect_whole_runs invalid interference
 }
 
 # libomp is not instrumented, so its own accesses are ignored, and Archer declares its barriers.
@@ -72,5 +75,29 @@ test_threads_do_not_race() {
         expect_equal "$(report_value 'Machine Summary::Threads per processes')" 4
     done
 }
+
+# runs_on_arm CPU ISA: that emulated processor gets that instruction set, and a valid run.
+runs_on_arm() {
+    need aarch64-linux-gnu-gcc qemu-aarch64
+    local libraries=/usr/aarch64-linux-gnu
+    build_variant arm arch=AARCH64_CROSS OPENMP=yes
+    # The loader and the C library must be of one set, though Debian's arm64 ones may be there too.
+    emulator=(qemu-aarch64 -cpu "$1" -L "$libraries" -E "LD_LIBRARY_PATH=$libraries/lib")
+    for option in --kernels={tuned,stencil}; do
+        OMP_NUM_THREADS=2 expect_valid_run "${emulator[@]}" "$variant/xhpcg" "$option" --isa="$2"
+    done
+}
+
+# kernels_agree_on_arm CPU ISA
+kernels_agree_on_arm() {
+    runs_on_arm "$@"
+    [[ -e /usr/lib/aarch64-linux-gnu/libcmocka.so ]] || skip "whole runs only: no libcmocka-dev:arm64"
+    build_variant arm arch=AARCH64_CROSS OPENMP=yes CMOCKA_LIBS=-lcmocka unit-programs
+    expect_unit_tests kernels "${emulator[@]}"
+}
+
+test_arm_neon() { kernels_agree_on_arm cortex-a72 baseline; }
+test_arm_sve_256() { kernels_agree_on_arm max,sve-default-vector-length=32 sve256; }
+test_arm_sve_512() { kernels_agree_on_arm max,sve-default-vector-length=64 sve512; }
 
 run_tests

@@ -65,9 +65,11 @@ expect_no_match() {
 
 # report_value KEY: the value of each line KEY=value in this folder's one report.
 report_value() {
-    local reports=(HPCG-*.txt)
-    [[ ${#reports[@]} == 1 && -f ${reports[0]} ]] || fail "expected one report among: $(ls)"
-    KEY=$1= awk 'index($0, ENVIRON["KEY"]) == 1 { print substr($0, length(ENVIRON["KEY"]) + 1); found = 1 }
+    local reports
+    mapfile -t reports < <(compgen -G '[HM]*_3.1_*.txt')
+    ((${#reports[@]} == 1)) || fail "expected one report among: $(ls)"
+    KEY=$1= awk 'BEGIN { key = ENVIRON["KEY"] }
+        index($0, key) == 1 { print substr($0, length(key) + 1); found = 1 }
         END { exit !found }' "${reports[0]}" || fail "${reports[0]} has no key '$1'"
 }
 
