@@ -5,9 +5,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/../runs/lib.sh"
 
 # expect_valid_run COMMAND...: runs it on the smallest box, on the quick path.
 expect_valid_run() {
-    rm -f ./*_3.1_*.txt
+    rm -f ./*_*.txt
     expect_status 0 "$@" --nx=16 --ny=16 --nz=16 --rt=0
-    [[ $(grep -c '=PASSED' ./*_3.1_*.txt) == 4 ]] || fail "'$*' did not pass its four checks"
+    [[ $(grep -c '=PASSED' ./*_*.txt) == 4 ]] || fail "'$*' did not pass its four checks"
 }
 
 expect_equal() {

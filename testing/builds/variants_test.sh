@@ -38,7 +38,7 @@ test_without_any_optional_library_and_without_a_leak() {
     expect_no_match 'lib(mpi|gomp|hwloc|jansson)' <(ldd "$variant/xhpcg")
     for option in "${SMOOTHERS[@]:0:3}" --kernels={strict,reference,stencil}; do
         ASAN_OPTIONS=detect_leaks=1 expect_valid_run "$variant/xhpcg" "$option"
-        expect_no_match 'DDOT Timing Variations' ./*_3.1_*.txt
+        expect_no_match 'DDOT Timing Variations' ./*_*.txt
     done
 }
 

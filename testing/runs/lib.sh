@@ -66,7 +66,7 @@ expect_no_match() {
 # report_value KEY: the value of each line KEY=value in this folder's one report.
 report_value() {
     local reports
-    mapfile -t reports < <(compgen -G '[HM]*_3.1_*.txt')
+    mapfile -t reports < <(compgen -G '*_????-??-??_??-??-??*.txt')
     ((${#reports[@]} == 1)) || fail "expected one report among: $(ls)"
     KEY=$1= awk 'BEGIN { key = ENVIRON["KEY"] }
         index($0, key) == 1 { print substr($0, length(key) + 1); found = 1 }
