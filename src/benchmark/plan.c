@@ -13,8 +13,16 @@ enum { SHORTEST_SIDE = 16, SIDE_STEP = 8, RUNGS = 3 * (1288 - SHORTEST_SIDE) / S
  * just short of an official quarter. More would waste memory and time. */
 static const double SHARE_MARGIN = 1.01;
 
+/* A peak counts this much higher when it is held against a limit. That covers the prediction's
+ * error and MPI's buffers, at the price of refusing a box that might just have fitted. */
+static const double PEAK_MARGIN = 1.04;
+
 Budget budget_measure(const Platform *platform) {
     return (Budget){platform, capacity_of_node(""), capacity_peak_resident()};
+}
+
+int64_t budget_ranks_that_fit(const Budget *budget, const Plan *plan) {
+    return (int64_t)(budget->host.available / (PEAK_MARGIN * plan->host_peak));
 }
 
 /* This rank's; or, for a stand-in, the one with the most columns: inside the process grid, and in
@@ -80,8 +88,9 @@ static double sum_over_node(const Node *node, double value) {
 
 static bool rank_fits(const Budget *budget, Plan own, Refusal *refusal) {
     const Platform *platform = budget->platform;
-    const double on_node = sum_over_node(platform->node, own.host_peak);
-    const double on_gpu = own.gpu_peak * platform->gpu_sharers;
+    const double on_rank = PEAK_MARGIN * own.host_peak;
+    const double on_node = sum_over_node(platform->node, on_rank);
+    const double on_gpu = PEAK_MARGIN * own.gpu_peak * platform->gpu_sharers;
     const double free_on_gpu = (double)platform->device->own_memory_free;
     if (on_gpu > free_on_gpu)
         return refuse(refusal, "It needs %.4g GB on a GPU that has %.4g GB free.", on_gpu / 1e9,
@@ -91,9 +100,9 @@ static bool rank_fits(const Budget *budget, Plan own, Refusal *refusal) {
             refusal, "It needs %.4g GB on a node with %d rank%s, and %s has %.4g GB free.",
             on_node / 1e9, node_count(platform->node), node_count(platform->node) == 1 ? "" : "s",
             budget->host.bound_by, budget->host.available / 1e9);
-    if (own.host_peak > budget->host.address_space)
+    if (on_rank > budget->host.address_space)
         return refuse(refusal, "It needs %.4g GB a rank, and `ulimit -v` allows %.4g GB.",
-                      own.host_peak / 1e9, budget->host.address_space / 1e9);
+                      on_rank / 1e9, budget->host.address_space / 1e9);
     return true;
 }
 

@@ -25,6 +25,9 @@ typedef struct {
 
 Budget budget_measure(const Platform *platform);
 
+/* How many ranks like the plan's busiest this node's free memory would hold. */
+int64_t budget_ranks_that_fit(const Budget *budget, const Plan *plan);
+
 /* Collective, as are those below. Predicts the run, and refuses one that does not fit. */
 bool plan_fits(Plan *plan, const Budget *budget, const Config *config, Refusal *refusal);
 

@@ -106,7 +106,7 @@ void add_plan_section(Tree *report, const Job *job) {
     if (platform_uses_gpu(&job->platform))
         tree_number(section, "Peak GPU memory per rank (Gbytes)", plan->gpu_peak / 1e9);
     tree_count(section, "Ranks that this node's free memory holds",
-               (int64_t)(job->budget.host.available / plan->host_peak));
+               budget_ranks_that_fit(&job->budget, plan));
     tree_number(section, "Data in the timed sets (Gbytes)", plan->live / 1e9);
     add_data_share(section, job, plan->live, config->seconds);
     if (config->box_is_default) tree_text(section, "Input", REPORT_DEFAULT_BOX);

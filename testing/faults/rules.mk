@@ -6,3 +6,10 @@ TEST_PROGRAMS += $(BUILD)/testing/faults/xhpcg
 $(BUILD)/testing/faults/xhpcg: $(BUILD)/testing/faults/faults.o $(MAIN_OBJECT) $(CORE_OBJECTS) \
     $(NOCUDA_OBJECTS) $(LINK_SETTINGS)
 	$(call announce,link)$(LINK) $(filter %.o,$^) $(FAULTY_WRAPS:%=-Wl,--wrap=%) -o $@ $(LIBS)
+
+# xhpcg as it is built where Jansson is missing.
+TEST_PROGRAMS += $(BUILD)/testing/faults/xhpcg-without-json
+
+$(BUILD)/testing/faults/xhpcg-without-json: $(MAIN_OBJECT) $(filter-out %jansson.o,$(CORE_OBJECTS)) \
+    $(BUILD)/src/report/json_nojansson.o $(NOCUDA_OBJECTS) $(LINK_SETTINGS)
+	$(call announce,link)$(LINK) $(filter %.o,$^) -o $@ $(LIBS)

@@ -25,6 +25,10 @@ test_gpu_without_one_is_refused() {
     expect_refusal 2 '--device=gpu cannot be used\. .' -n16 --device=gpu
 }
 
+test_json_without_jansson_is_refused() {
+    XHPCG=$FAULTY_XHPCG-without-json expect_refusal 2 'needs the Jansson library' -n16 --json
+}
+
 test_a_folder_that_cannot_be_written_is_refused() {
     expect_refusal 2 "'missing/too' cannot be written: No such file" -n16 --output=missing/too
     expect_refusal 2 'Not a directory' -n16 --output=err.txt

@@ -65,6 +65,7 @@ static void the_peak_includes_the_fixed_cost(void **state) {
     assert_true(plan(machine));
     assert_true(machine->job.plan.live == LIVE * 8e6);
     assert_true(machine->job.plan.host_peak == PEAK * 8e6 + FIXED);
+    assert_int_equal(budget_ranks_that_fit(&machine->job.budget, &machine->job.plan), 17);
 }
 
 static void another_rank_count_is_planned_by_its_busiest_rank(void **state) {
@@ -76,7 +77,7 @@ static void another_rank_count_is_planned_by_its_busiest_rank(void **state) {
     assert_true(machine->job.plan.host_peak == FIXED + PEAK * rows + HALO * (18 * 18 * 34 - rows));
     assert_true(machine->job.plan.memory == 54 * 100e9);
     /* The share of memory is the whole job's, so the thin slab counts as it is. */
-    assert_true(machine->job.plan.live == LIVE * 27.0 * (rows + rows / 2));
+    assert_true(machine->job.plan.live == LIVE * 27.0 * 1.5 * rows);
 }
 
 static void every_share_gets_a_box_just_above_it(void **state) {
@@ -95,10 +96,10 @@ static void a_share_whose_peak_does_not_fit_is_refused(void **state) {
     Machine *machine = *state;
     machine->job.config.memory_percent = 70;
     expect_refusal(machine, "for --memory=70%, does not fit");
-    /* 600 bytes for each of 536 x 528 x 528 rows are 89.7 GB. */
+    /* 600 bytes for each of 528 x 520 x 520 rows, and 4% more, are 89.1 GB. */
     expect_refusal(
         machine,
-        "the node has 90 GB free. The largest box that fits is --nx=536 --ny=528 --nz=528");
+        "the node has 90 GB free. The largest box that fits is --nx=528 --ny=520 --nz=520");
 }
 
 static void a_share_beyond_the_index_limit_is_refused(void **state) {
@@ -121,11 +122,11 @@ static void a_refusal_names_what_binds(void **state) {
 
 static void a_gpu_is_divided_among_its_ranks(void **state) {
     Machine *machine = *state;
-    use_gpu(machine, 16);
+    use_gpu(machine, 10);
     assert_true(plan(machine));
-    assert_true(machine->job.plan.memory == 5e9 && machine->job.plan.gpu_peak == PEAK * 8e6);
-    use_gpu(machine, 17);
-    expect_refusal(machine, "81.6 GB on a GPU that has 78 GB free");
+    assert_true(machine->job.plan.memory == 8e9 && machine->job.plan.gpu_peak == PEAK * 8e6);
+    use_gpu(machine, 16);
+    expect_refusal(machine, "79.87 GB on a GPU that has 78 GB free");
 }
 
 static void a_gpu_run_needs_host_memory_for_the_reference_solve(void **state) {
