@@ -220,7 +220,7 @@ Device *gpu_create(int index, Refusal *refusal) {
     cudaError_t status = cudaSetDevice(index);
     if (status == cudaSuccess) status = cudaFuncGetAttributes(&kernel, run_items<Stamp>);
     if (status != cudaSuccess) {
-        refuse(refusal, "GPU %d (%s, sm_%d%d) cannot run this build: %s.", index, properties.name,
+        refuse(refusal, "GPU %d (%s, sm_%d%d) cannot be started: %s.", index, properties.name,
                properties.major, properties.minor, cudaGetErrorString(status));
         return nullptr;
     }

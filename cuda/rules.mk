@@ -1,6 +1,9 @@
 # Builds the CUDA back end. CUDA_ARCHS='90' narrows the machine code, which shortens the build.
 
 KNOWN_ARCHS := $(patsubst compute_%,%,$(shell $(NVCC) --list-gpu-arch))
+ifeq ($(filter 90,$(KNOWN_ARCHS))$(filter clean dist,$(MAKECMDGOALS)),)
+$(error $(NVCC) is older than CUDA 11.8. Load a newer toolkit, or go without: CUDA=no)
+endif
 CUDA_ARCHS := $(filter $(KNOWN_ARCHS),80 90 100)
 # The driver compiles the newest one's PTX for any later GPU.
 CUDA_TARGETS := $(foreach sm,$(CUDA_ARCHS),-gencode=arch=compute_$(sm),code=sm_$(sm)) \

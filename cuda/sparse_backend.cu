@@ -233,26 +233,30 @@ void add_vectors(SparseBackend *sparse, int index) {
                      level->order.position.get());
 }
 
+/* A pass moves its parts of the matrix, and each vector once for reading and once for writing. */
 void count_traffic(SparseBackend *sparse, int index) {
     const SparseLevel &level = sparse->level[index];
-    const double vector = (double)level.length * sizeof(double), injected = level.injected_count;
+    const double vector = (double)level.length * sizeof(double);
     const double lower = level.lower.bytes, upper = level.upper.bytes, halo = level.off_rank.bytes;
-    const double multiply = lower + upper + halo + 3 * vector + (level.visit ? vector / 64 : 0);
-    const double relax = lower + upper + 4 * vector;
-    const double forward_from_zero = lower + 3 * vector;
-    const double prolong = injected * (3 * sizeof(double) + 2 * sizeof(Row));
+    const double injected_values = (double)level.injected_count * sizeof(double);
+    const double injected_list = (double)level.injected_count * sizeof(Row);
+    const double visits = level.visit ? (double)(level.length / WARP) * sizeof(Row) : 0.0;
+    const double multiply = lower + upper + halo + 3 * vector + visits;
+    const double from_zero = lower + 3 * vector, relax = lower + upper + 4 * vector;
     if (index == 0) sparse->multiply_bytes = multiply;
-    if (sparse->techniques.reused_sums)
-        sparse->set_traffic(
-            index,
-            {forward_from_zero + upper + 4 * vector,
-             level.injected_lower.bytes + halo + vector + injected * (sizeof(double) + sizeof(Row)),
-             prolong, halo + relax + vector + upper + (index == 0 ? 4 : 3) * vector});
-    else
-        sparse->set_traffic(index,
-                            {forward_from_zero + relax,
-                             multiply + vector + injected * 2 * (sizeof(double) + sizeof(Row)),
-                             prolong, halo + 2 * relax});
+
+    GpuBackend::Traffic bytes = {.prolong = 3 * injected_values + 2 * injected_list};
+    if (sparse->techniques.reused_sums) {
+        bytes.presmooth = from_zero + upper + 4 * vector;
+        bytes.restrict_residual =
+            level.injected_lower.bytes + halo + vector + injected_values + injected_list;
+        bytes.postsmooth = halo + relax + vector + upper + (index == 0 ? 4 : 3) * vector;
+    } else {
+        bytes.presmooth = from_zero + relax;
+        bytes.restrict_residual = multiply + vector + 2 * (injected_values + injected_list);
+        bytes.postsmooth = halo + 2 * relax;
+    }
+    sparse->set_traffic(index, bytes);
 }
 
 } // namespace

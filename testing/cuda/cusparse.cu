@@ -1,5 +1,4 @@
 /* Times cuSPARSE's CSR SpMV beside ours on one cube, and checks that the two agree. */
-#include "launch.cuh"
 #include "system.cuh"
 
 #include <cmath>
@@ -50,13 +49,6 @@ double time_cusparse(Gpu *gpu, Matrix matrix, double *x, double *y) {
     check(cusparseDestroySpMat(a));
     check(cusparseDestroy(handle));
     return seconds;
-}
-
-Owned<double> varied_vector(Gpu *gpu, Row rows) {
-    Owned<double> result = allocate<double>(gpu, rows);
-    double *x = result.get();
-    for_each(gpu, rows, [=] __device__(int64_t row) { x[row] = 1.0 / (double)(1 + row % 97); });
-    return result;
 }
 
 bool compare(Gpu *gpu, Domain domain) {

@@ -9,6 +9,8 @@ set -u -o pipefail
 cd "$(dirname "$0")/../.." || exit
 
 readonly SIDE=${1:-256} TOTAL_SECONDS=470
+# The largest run starts only with this long left: its reference solve is on the host.
+readonly QUARTER_SECONDS=180
 BUILD=$(realpath -m "${BUILD:-build/variants/gpu}")
 OUT=$(realpath -m "${OUT:-$BUILD/results}")
 mkdir -p "$OUT/reports" || exit
@@ -43,7 +45,7 @@ rate() {
 
 build() {
     local arch
-    arch=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader | head -n 1 | tr -d .)
+    arch=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader | tr -d . | grep -Exm 1 '[0-9]+')
     step "Build" 150 '^$' make -j "$(nproc)" BUILD="$BUILD" MPI=no CUDA=yes ${arch:+"CUDA_ARCHS=$arch"} \
         "$xhpcg" "$programs"/{gpu_check,tune,cusparse}
 }
@@ -71,6 +73,9 @@ if [[ ${SHIM:-no} != yes ]]; then
     sanitize synccheck stencil graph
 fi
 rate "Rating of stencil" 90 --nx="$SIDE" --rt="$seconds" --kernels=stencil
+if [[ ${SHIM:-no} != yes ]] && ((TOTAL_SECONDS - SECONDS >= QUARTER_SECONDS)); then
+    rate "Rating on a quarter of the GPU's memory" "$TOTAL_SECONDS" --memory=25% --rt="$seconds"
+fi
 
 echo "Finished in $SECONDS s. The whole output is in $LOG."
 ((${#failures[@]} == 0)) && exit

@@ -74,26 +74,27 @@ test_too_little_memory_is_refused_with_a_box_that_fits() {
 
 test_a_gpu_without_a_kernel_image_is_refused() {
     SHIM_NO_IMAGE=1 expect_status 2 "$ON_SHIM" 16 16 16 --device=gpu
-    expect_match 'cannot run this build' err.txt
+    expect_match 'cannot be started: no kernel image' err.txt
 }
 
-# Skips each kernel in turn that has not been yet. A box this small has no wide slice to find.
+# Skips each kernel in turn. Two are spared: every column of so small a box is near a base of 0.
 test_a_kernel_that_does_nothing_is_never_valid() {
-    local kernels number name status
+    local kernels number name status skipped=0
     ulimit -c 0
-    echo FindWideSlices >tried
+    printf '%s\n' WriteBases FindWideSlices >tried
     for kernels in tuned strict stencil; do
-        SHIM_TRACE=$kernels.trace expect_valid "$ON_SHIM" 16 16 16 --kernels=$kernels
+        SHIM_TRACE=$kernels.trace expect_valid "$ON_SHIM" 24 16 16 --kernels=$kernels
         while IFS=: read -r number name; do
             status=0
-            SHIM_SKIP=$number timeout 60 "$ON_SHIM" 16 16 16 --kernels=$kernels >out.txt 2>&1 ||
+            SHIM_SKIP=$number timeout 60 "$ON_SHIM" 24 16 16 --kernels=$kernels >out.txt 2>&1 ||
                 status=$?
             ((status != 0 && status != 124)) || fail "status $status without $name"
             expect_no_match "$SUCCESS" out.txt
+            skipped=$((skipped + 1))
         done < <(grep -nvFf tried $kernels.trace)
         cat $kernels.trace >>tried
     done
-    (($(wc -l <tried) > 100)) || fail "the traces are too short"
+    ((skipped >= 40)) || fail "the traces name only $skipped kernels"
 }
 
 need_cuda_without_driver() {
@@ -104,7 +105,8 @@ need_cuda_without_driver() {
 test_without_a_driver_auto_takes_the_cpu() {
     need_cuda_without_driver
     expect_status 0 "$XHPCG" 16 16 16
-    expect_match 'Device +CPU.*No NVIDIA driver' out.txt
+    expect_match 'Device +CPU' out.txt
+    expect_match 'No NVIDIA driver' out.txt
 }
 
 test_without_a_driver_gpu_is_refused() {

@@ -1,7 +1,6 @@
 /* Checks that only the shim can make: that it catches what it claims to, that a set stays on the
  * device, and that halos overlap with kernels. The linker routes MPI's part to the stand-ins here.
  */
-#include "launch.cuh"
 #include "system.cuh"
 #include "tap.h"
 

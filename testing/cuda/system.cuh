@@ -1,7 +1,7 @@
 /* What the GPU's test and measuring programs share. They run on one rank. */
 #pragma once
 
-#include "gpu.cuh"
+#include "launch.cuh"
 
 #include <cstdlib>
 
@@ -53,6 +53,14 @@ struct System {
         return total / problem->level[0].box.rows;
     }
 };
+
+/* Data to time kernels on, since zeros can run faster. */
+inline Owned<double> varied_vector(Gpu *gpu, Row length) {
+    Owned<double> result = allocate<double>(gpu, length);
+    double *x = result.get();
+    for_each(gpu, length, [=] __device__(int64_t k) { x[k] = 1.0 / (double)(1 + k % 97); });
+    return result;
+}
 
 /* The mean time of some queued work, once it is warm. */
 template <typename Work>

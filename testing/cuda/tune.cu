@@ -23,14 +23,8 @@ void print_kernel(Device *device, int level, const char *name, double bytes,
     printf("  %d %-11s %9.1f us %7.0f GB/s\n", level, name, 1e6 * seconds, 1e-9 * bytes / seconds);
 }
 
-/* Zeros may run faster than real data, so vectors start as a piece of the right-hand side. */
 Owned<double> sample_vector(const System &system, int level) {
-    Device *device = system.backend->device;
-    const Layout &layout = system.backend->layout[level];
-    Owned<double> vector = allocate<double>(device, layout.length);
-    vectors_transfer(device, {system.problem->level[level].box.rows, system.problem->rhs, nullptr,
-                              vector.get(), layout.position, ASSIGN});
-    return vector;
+    return varied_vector(gpu_of(system.backend->device), system.backend->layout[level].length);
 }
 
 void print_cycle_kernels(const System &system, int level) {
