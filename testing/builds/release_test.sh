@@ -38,6 +38,18 @@ test_a_cxx_build_from_the_tarball_runs_when_installed() {
     expect_match 'Scaled Residual \[[0-9.e-]+\]' hpcg*txt
 }
 
+test_what_the_reframe_check_of_cscs_looks_for() {
+    expect_status 0 launch 2 1 "$XHPCG" --nx=16 --ny=16 --nz=16 -t2 --device=cpu
+    expect_equal "$(grep -c PASSED HPCG-Benchmark*.txt)" 4
+    expect_no_match 'invalid because the ratio' out.txt
+}
+
+test_a_gpu_newer_than_the_toolkit_gets_ptx() {
+    need nvcc
+    expect_status 0 make -nC "$ROOT" arch= BUILD="$PWD/objects" CUDA=yes "$PWD/objects/cuda/device.o"
+    expect_match 'code=compute_[0-9]+' out.txt
+}
+
 test_make_run_takes_every_core() {
     mkdir bin
     ln -s "$XHPCG" bin/xhpcg
