@@ -30,6 +30,7 @@
 #   $(LINK) OBJECTS -o $@ $(LIBS)    to link; add -lstdc++ for C++ objects
 #   SANITIZE_FLAGS, WERROR_FLAGS     for other compilers; also CXX, NVCC, and WITH_MPI and its like
 #   SETTINGS                         a prerequisite that changes when the flags do
+#   $(eval $(call remember,FILE,NAME))  makes such a file from another variable
 #   $(call announce,VERB)COMMAND     starts a recipe: makes the target's folder, prints one line
 
 # Plain assignments: names this common must not leak in from the environment.

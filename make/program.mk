@@ -29,6 +29,15 @@ CORE_OBJECTS := $(call core_objects,$(WITH_MPI))
 MAIN_OBJECT := $(call objects_of,src/main.c)
 NOCUDA_OBJECTS := $(call objects_of,$(filter %_nocuda.c,$(ALL_SOURCES)))
 
+# $(call remember,FILE,VARIABLE): a rule that rewrites the file only when the value has changed.
+define remember
+ifneq ($$(shell cat $1 2>/dev/null),$$(strip $$($2)))
+$1: FORCE
+endif
+$1:
+	@mkdir -p $$(@D) && printf '%s\n' $$(call quote,$$($2)) > $$@
+endef
+
 SETTINGS := $(BUILD)/compile-settings
 LINK_SETTINGS := $(BUILD)/link-settings
 
@@ -38,15 +47,6 @@ ifeq ($(WITH_CUDA),yes)
 include cuda/rules.mk
 endif
 PROGRAM_OBJECTS = $(MAIN_OBJECT) $(CORE_OBJECTS) $(or $(strip $(CUDA_OBJECTS)),$(NOCUDA_OBJECTS))
-
-# $(call remember,FILE,VARIABLE): a rule that rewrites the file only when the value has changed.
-define remember
-ifneq ($$(shell cat $1 2>/dev/null),$$(strip $$($2)))
-$1: FORCE
-endif
-$1:
-	@mkdir -p $$(@D) && printf '%s\n' $$(call quote,$$($2)) > $$@
-endef
 
 # Swapping a module changes what a compiler's name means, so its path and version count too.
 COMPILE_STATE := $(COMPILE) $(foreach isa,$(ISAS),$(call isa_flags,$(isa))) \

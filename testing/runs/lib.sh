@@ -59,7 +59,7 @@ expect_match() {
 
 # expect_no_match REGEX FILE
 expect_no_match() {
-    [[ -f $2 ]] || fail "there is no file $2"
+    [[ -e $2 ]] || fail "there is no file $2"
     ! grep -E -- "$1" "$2" >&2 || fail "$2 holds /$1/"
 }
 
