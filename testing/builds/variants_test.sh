@@ -96,7 +96,7 @@ kernels_agree_on_arm() {
     expect_unit_tests kernels "${emulator[@]}"
 }
 
-test_arm_neon() { kernels_agree_on_arm cortex-a72 baseline; }
+test_arm_neon() { kernels_agree_on_arm cortex-a72 neon; }
 test_arm_sve_256() { kernels_agree_on_arm max,sve-default-vector-length=32 sve256; }
 test_arm_sve_512() { kernels_agree_on_arm max,sve-default-vector-length=64 sve512; }
 
