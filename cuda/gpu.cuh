@@ -9,7 +9,7 @@
 
 enum { WARP = 32, MAX_THREADS = 1024 };
 
-/* The constants that only a measurement can settle. A change applies to back ends made after it.
+/* The constants that only a measurement can settle. Change them before making a back end.
  * Thread counts are multiples of WARP, up to MAX_THREADS. */
 struct Tuning {
     /* Threads in a block. More rows share more of x in the L1 cache; fewer fill the GPU evenly. */

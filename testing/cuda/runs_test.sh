@@ -77,24 +77,29 @@ test_a_gpu_without_a_kernel_image_is_refused() {
     expect_match 'cannot be started: no kernel image' err.txt
 }
 
+# status_without KERNELS NUMBER: how a run ends when that kernel does nothing.
+status_without() {
+    local status=0
+    SHIM_SKIP=$2 timeout 120 "$ON_SHIM" 24 16 16 --kernels="$1" >>skipped.log 2>&1 || status=$?
+    echo "status $status: $(sed -n "$2p" "$1.trace")"
+}
+
 # Skips each kernel in turn. Two are spared: every column of so small a box is near a base of 0.
 test_a_kernel_that_does_nothing_is_never_valid() {
-    local kernels number name status skipped=0
+    local kernels
     ulimit -c 0
+    export ON_SHIM
+    export -f status_without
     printf '%s\n' WriteBases FindWideSlices >tried
     for kernels in tuned strict stencil; do
         SHIM_TRACE=$kernels.trace expect_valid "$ON_SHIM" 24 16 16 --kernels=$kernels
-        while IFS=: read -r number name; do
-            status=0
-            SHIM_SKIP=$number timeout 60 "$ON_SHIM" 24 16 16 --kernels=$kernels >out.txt 2>&1 ||
-                status=$?
-            ((status != 0 && status != 124)) || fail "status $status without $name"
-            expect_no_match "$SUCCESS" out.txt
-            skipped=$((skipped + 1))
-        done < <(grep -nvFf tried $kernels.trace)
+        grep -nvFf tried $kernels.trace | cut -d : -f 1 |
+            xargs -n 1 -P "$(nproc)" bash -c 'status_without "$@"' - $kernels >>statuses
         cat $kernels.trace >>tried
     done
-    ((skipped >= 40)) || fail "the traces name only $skipped kernels"
+    expect_no_match '^status (0|124):' statuses
+    expect_no_match "$SUCCESS" skipped.log
+    (($(wc -l <statuses) >= 40)) || fail "the traces name too few kernels: $(cat statuses)"
 }
 
 need_cuda_without_driver() {
