@@ -26,6 +26,12 @@ struct Blocks : std::map<const char *, size_t> {
     }
 };
 
+void protect_pages(char *start, size_t bytes, int protection) {
+    if (mprotect(start, bytes, protection) == 0) return;
+    perror("The shim cannot protect device memory");
+    abort();
+}
+
 struct Memory {
     char *start = (char *)mmap(nullptr, ADDRESS_SPACE, PROT_NONE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -33,18 +39,12 @@ struct Memory {
     Blocks device, pinned;
     int accesses = 0;
 
-    /* Huge pages make opening and closing it cheap. */
-    Memory() {
-        madvise(start, ADDRESS_SPACE, MADV_HUGEPAGE);
-    }
     bool contains(const void *address) const {
         return (uintptr_t)address - (uintptr_t)start < ADDRESS_SPACE;
     }
     void protect(int protection) const {
         char *first = device.empty() ? start + used : (char *)device.begin()->first;
-        if (mprotect(first, start + used - first, protection) == 0) return;
-        perror("The shim cannot protect device memory");
-        abort();
+        protect_pages(first, start + used - first, protection);
     }
 };
 
@@ -103,8 +103,9 @@ cudaError_t cudaMalloc(void **block, size_t bytes) {
     all.used += span;
     all.live += bytes;
     all.device[start] = bytes;
-    const shim::Access access;
+    protect_pages(start, span, PROT_READ | PROT_WRITE);
     memset(start, GARBAGE, span);
+    protect_pages(start, span, PROT_NONE);
     ASAN_POISON_MEMORY_REGION(start + bytes, span - bytes);
     *block = start;
     return cudaSuccess;

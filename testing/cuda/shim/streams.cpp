@@ -17,6 +17,7 @@ struct Queue {
         return done + (int64_t)waiting.size();
     }
     void run_to(int64_t mark) {
+        if (done >= mark) return;
         const shim::Access access;
         for (; done < mark; done++) {
             waiting.front()();
