@@ -89,15 +89,11 @@ T download(Device *device, const T *item) {
 
 /* What both back ends add to Backend: Layout.cycle_bytes, kernel by kernel. */
 struct GpuBackend : Backend {
-    struct Traffic {
-        double presmooth, restrict_residual, prolong, postsmooth;
-    } traffic[LEVELS];
+    CycleTraffic traffic[LEVELS];
 
-    void set_traffic(int level, Traffic bytes) {
-        if (level == LEVELS - 1) bytes = {bytes.presmooth, 0, 0, 0};
+    void set_traffic(int level, CycleTraffic bytes) {
         traffic[level] = bytes;
-        layout[level].cycle_bytes =
-            bytes.presmooth + bytes.restrict_residual + bytes.prolong + bytes.postsmooth;
+        layout[level].cycle_bytes = traffic_total(bytes, level);
     }
 };
 

@@ -16,4 +16,5 @@ extern "C" {
 #include "solver/backend.h"
 #include "solver/cg.h"
 #include "solver/footprint.h"
+#include "solver/traffic.h"
 }

@@ -233,30 +233,17 @@ void add_vectors(SparseBackend *sparse, int index) {
                      level->order.position.get());
 }
 
-/* A pass moves its parts of the matrix, and each vector once for reading and once for writing. */
 void count_traffic(SparseBackend *sparse, int index) {
     const SparseLevel &level = sparse->level[index];
-    const double vector = (double)level.length * sizeof(double);
-    const double lower = level.lower.bytes, upper = level.upper.bytes, halo = level.off_rank.bytes;
-    const double injected_values = (double)level.injected_count * sizeof(double);
-    const double injected_list = (double)level.injected_count * sizeof(Row);
+    const PartSizes parts = {.lower = level.lower.bytes,
+                             .upper = level.upper.bytes,
+                             .injected_lower = level.injected_lower.bytes,
+                             .coupling = level.off_rank.bytes,
+                             .vector = (double)level.length * sizeof(double),
+                             .injected_rows = (double)level.injected_count};
     const double visits = level.visit ? (double)(level.length / WARP) * sizeof(Row) : 0.0;
-    const double multiply = lower + upper + halo + 3 * vector + visits;
-    const double from_zero = lower + 3 * vector, relax = lower + upper + 4 * vector;
-    if (index == 0) sparse->multiply_bytes = multiply;
-
-    GpuBackend::Traffic bytes = {.prolong = 3 * injected_values + 2 * injected_list};
-    if (sparse->techniques.reused_sums) {
-        bytes.presmooth = from_zero + upper + 4 * vector;
-        bytes.restrict_residual =
-            level.injected_lower.bytes + halo + vector + injected_values + injected_list;
-        bytes.postsmooth = halo + relax + vector + upper + (index == 0 ? 4 : 3) * vector;
-    } else {
-        bytes.presmooth = from_zero + relax;
-        bytes.restrict_residual = multiply + vector + 2 * (injected_values + injected_list);
-        bytes.postsmooth = halo + 2 * relax;
-    }
-    sparse->set_traffic(index, bytes);
+    if (index == 0) sparse->multiply_bytes = traffic_of_multiply(parts) + visits;
+    sparse->set_traffic(index, traffic_of_cycle(parts, sparse->techniques, index));
 }
 
 } // namespace

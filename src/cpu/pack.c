@@ -104,7 +104,7 @@ static void pack_coupling(const Job *job, Team team, Share *share) {
         slices.end * SLICE < halo->surface_count ? (Row)slices.end * SLICE : halo->surface_count;
     share->first_coupled = (Row)slices.begin * SLICE;
     share->coupled_count = end > share->first_coupled ? end - share->first_coupled : 0;
-    share->coupling = stream_reserve((Row)(slices.end - slices.begin), 0);
+    share->coupling = stream_create(0, 0, job->techniques.short_indices);
     for (Row first = share->first_coupled; first < end; first += SLICE) {
         Entries rows[SLICE];
         for (int lane = 0; lane < SLICE; lane++) {
@@ -120,7 +120,7 @@ static void pack_coupling(const Job *job, Team team, Share *share) {
     }
 }
 
-static void reserve_streams(const Job *job, Share *share) {
+static void create_streams(const Job *job, Share *share) {
     const Matrix *matrix = &job->level->matrix;
     const Injection *injection = &job->packed->injection;
     const double per_position =
@@ -131,10 +131,12 @@ static void reserve_streams(const Job *job, Share *share) {
         share->injected_count =
             count_below(injection->fine, injection->count, end) - share->first_injected;
     }
-    share->lower = stream_reserve(share->slices, (Offset)(per_position * share->slices * SLICE));
-    share->upper = stream_reserve(share->slices, (Offset)(per_position * share->slices * SLICE));
-    share->injected = stream_reserve((Row)groups_of(share->injected_count, SLICE),
-                                     (Offset)(per_position * share->injected_count));
+    const bool short_indices = job->techniques.short_indices;
+    const Offset entries = (Offset)(per_position * share->slices * SLICE);
+    share->lower = stream_create(share->slices, entries, short_indices);
+    share->upper = stream_create(share->slices, entries, short_indices);
+    share->injected = stream_create((Row)groups_of(share->injected_count, SLICE),
+                                    (Offset)(per_position * share->injected_count), short_indices);
 }
 
 static void pack_share(void *context, Team team) {
@@ -142,7 +144,7 @@ static void pack_share(void *context, Team team) {
     Share share = {0};
     Packer packer = {.job = job, .share = &share};
     packer.planner = planner_create(&job->ownership, job->schedule, team.self, &share);
-    reserve_streams(job, &share);
+    create_streams(job, &share);
     Row slice = share.first_slice;
     for (Task *task = share.task; task < share.task + share.tasks; task++) {
         for (Row done = 0; done < task->slices; done++) pack_slice(&packer, slice++);

@@ -158,12 +158,14 @@ static void destroy(Backend *backend) {
 static void count_bytes(Sparse *sparse, int level) {
     const PackedLevel *packed = &sparse->packed[level];
     Layout *layout = &sparse->base.layout[level];
-    const PartBytes parts = {.lower = (double)packed->lower_bytes,
+    const PartSizes parts = {.lower = (double)packed->lower_bytes,
                              .upper = (double)packed->upper_bytes,
-                             .injected = (double)packed->injected_bytes,
+                             .injected_lower = (double)packed->injected_bytes,
                              .coupling = (double)packed->coupling_bytes,
-                             .vector = (double)layout->length * sizeof(double)};
-    layout->cycle_bytes = traffic_of_cycle(parts, sparse->base.techniques, level);
+                             .vector = (double)layout->length * sizeof(double),
+                             .injected_rows = packed->injection.count};
+    layout->cycle_bytes =
+        traffic_total(traffic_of_cycle(parts, sparse->base.techniques, level), level);
     if (level == 0) sparse->base.multiply_bytes = traffic_of_multiply(parts);
 }
 

@@ -11,14 +11,39 @@ typedef struct {
     Row column[MAX_ROW_ENTRIES][SLICE];
 } Slots;
 
-Stream stream_reserve(Row slices, Offset expected_entries) {
-    const size_t slots = (size_t)slices * MAX_ROW_ENTRIES, expected = (size_t)expected_entries;
+/* A stream has this much more address space than it should need, and grows by as much when it is
+ * full. More makes copying rarer; less suits jobs whose address space is limited. */
+static size_t with_headroom(size_t bytes) {
+    return bytes + bytes / 4;
+}
+
+static void *reserve(size_t expected) {
+    return memory_reserve(with_headroom(expected), expected);
+}
+
+Stream stream_create(Row slices, Offset expected_entries, bool short_indices) {
+    const size_t entries = (size_t)expected_entries;
     const Cursor begin = {
-        .run = memory_reserve(slots * sizeof(Run), 0),
-        .index = memory_reserve(slots * SLICE * sizeof(Row), expected * sizeof(uint16_t)),
-        .value = memory_reserve(slots * SLICE * sizeof(double), expected * sizeof(double)),
+        .run = reserve(slices * sizeof(Run)),
+        .index = reserve(entries * (short_indices ? sizeof(uint16_t) : sizeof(Row))),
+        .value = reserve(entries * sizeof(double)),
     };
     return (Stream){begin, begin};
+}
+
+/* Makes each array large enough for `spare_slots` more slots of any kind or, with none, exact. */
+static void fit(Stream *stream, size_t spare_slots) {
+    static const size_t SLOT_BYTES[] = {sizeof(Run), SLICE * sizeof(Row), SLICE * sizeof(double)};
+    void *begin[] = {stream->begin.run, stream->begin.index, stream->begin.value};
+    void *end[] = {stream->end.run, stream->end.index, stream->end.value};
+    for (int array = 0; array < 3; array++) {
+        const size_t used = (size_t)((char *)end[array] - (char *)begin[array]);
+        const size_t needed = used + spare_slots * SLOT_BYTES[array];
+        if (spare_slots && needed <= memory_bytes(begin[array])) continue;
+        begin[array] = memory_resize(begin[array], spare_slots ? with_headroom(needed) : needed);
+        end[array] = (char *)begin[array] + used;
+    }
+    *stream = (Stream){{begin[0], begin[1], begin[2]}, {end[0], end[1], end[2]}};
 }
 
 /* Spreads a short row over the slots. Those that it skips keep a zero, at the pattern's column. */
@@ -85,6 +110,7 @@ static uint16_t *write_indices(uint16_t *index, const Row *column, Run run) {
 }
 
 void stream_append(Stream *stream, const Entries rows[SLICE], bool short_indices) {
+    fit(stream, MAX_ROW_ENTRIES);
     Cursor *end = &stream->end;
     Slots slots;
     fill_slots(&slots, end->value, rows);
@@ -98,11 +124,8 @@ void stream_append(Stream *stream, const Entries rows[SLICE], bool short_indices
     } while (slot < slots.count);
 }
 
-void stream_settle(const Stream *stream) {
-    const Cursor *begin = &stream->begin, *end = &stream->end;
-    memory_settle(begin->run, (size_t)(end->run - begin->run) * sizeof(Run));
-    memory_settle(begin->index, (size_t)(end->index - begin->index) * sizeof(uint16_t));
-    memory_settle(begin->value, (size_t)(end->value - begin->value) * sizeof(double));
+void stream_settle(Stream *stream) {
+    fit(stream, 0);
 }
 
 size_t stream_bytes(const Stream *stream) {

@@ -16,15 +16,14 @@ static inline void entries_add(Entries *entries, Row column, double value) {
     entries->value[entries->count++] = value;
 }
 
-/* An empty stream with address space for this many slices, whose rows should hold about
- * `expected_entries` in all. Memory is taken only as it is written. */
-Stream stream_reserve(Row slices, Offset expected_entries);
+/* An empty stream that should come to hold about this many slices and entries. */
+Stream stream_create(Row slices, Offset expected_entries, bool short_indices);
 
 /* Appends a slice. Without `short_indices`, all its runs are wide. */
 void stream_append(Stream *stream, const Entries rows[SLICE], bool short_indices);
 
-/* Gives back the address space that was not written. */
-void stream_settle(const Stream *stream);
+/* Gives back the room that was not needed. */
+void stream_settle(Stream *stream);
 
 size_t stream_bytes(const Stream *stream);
 void stream_destroy(Stream *stream);

@@ -2,8 +2,6 @@
 
 #include "machine/memory.h"
 
-#include <string.h>
-
 /* Slices in a task. Shorter tasks let neighbouring threads drift further apart before one has to
  * wait; each costs a store that other cores must fetch. */
 enum { TASK_SLICES = 16 };
@@ -71,13 +69,9 @@ Direction planner_depend(TaskPlanner *planner, Row own_slice, Row other_slice) {
 
 static void add_wait(TaskPlanner *planner, Wait wait) {
     Share *share = planner->share;
-    if (planner->waits == planner->wait_capacity) {
-        planner->wait_capacity = 2 * planner->wait_capacity + 1;
-        Wait *grown = memory_allocate(planner->wait_capacity, sizeof(Wait));
-        memcpy(grown, share->wait, planner->waits * sizeof(Wait));
-        memory_release(share->wait);
-        share->wait = grown;
-    }
+    const size_t used = planner->waits * sizeof(Wait);
+    if (used == memory_bytes(share->wait))
+        share->wait = memory_resize(share->wait, 2 * used + sizeof(Wait));
     share->wait[planner->waits++] = wait;
 }
 

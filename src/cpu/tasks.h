@@ -20,7 +20,7 @@ typedef struct {
     Row *needed[2]; /* By Direction and thread: the count that the open task must see, or 0. */
     int *peers;     /* The threads that it needs in either direction. */
     int peer_count;
-    int waits, wait_capacity;
+    int waits;
     int last_owner;
 } TaskPlanner;
 

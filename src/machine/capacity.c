@@ -62,8 +62,9 @@ Capacity capacity_of_node(const char *root) {
     return capacity;
 }
 
+/* Not getrusage(), whose figure carries over from the process that started this one. */
 double capacity_peak_resident(void) {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    return (double)KIBIBYTE * (double)usage.ru_maxrss;
+    SystemFile status;
+    system_file_read(&status, "/proc/self/status");
+    return KIBIBYTE * system_file_number(&status, "VmHWM:", 0);
 }

@@ -2,7 +2,7 @@
 #include "machine/gpu.h"
 
 static const char NO_CUDA[] =
-    "This xhpcg was built without CUDA. Rebuild it with nvcc on the PATH.";
+    "This xhpcg was built without CUDA. To use GPUs, build it with nvcc on the PATH.";
 
 int gpu_count(Refusal *reason) {
     refuse(reason, "%s", NO_CUDA);

@@ -64,14 +64,21 @@ void *memory_allocate(size_t count, size_t size) {
     return memory_reserve(count * size, count * size);
 }
 
-void memory_settle(void *block, size_t bytes) {
+void *memory_resize(void *block, size_t bytes) {
     Header *header = header_of(block);
+    if (bytes > header->bytes) {
+        void *grown = memcpy(memory_reserve(bytes, header->bytes), block, header->bytes);
+        memory_release(block);
+        return grown;
+    }
     header->bytes = bytes;
     const size_t kept =
         round_up((size_t)((char *)block - header->base) + bytes, (size_t)sysconf(_SC_PAGESIZE));
-    if (kept >= header->mapped) return;
-    munmap(header->base + kept, header->mapped - kept);
-    header->mapped = kept;
+    if (kept < header->mapped) {
+        munmap(header->base + kept, header->mapped - kept);
+        header->mapped = kept;
+    }
+    return block;
 }
 
 void memory_release(void *block) {

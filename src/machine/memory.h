@@ -7,13 +7,15 @@
  * each page lands near the thread that first writes it. */
 void *memory_allocate(size_t count, size_t size);
 
-/* Address space for up to `limit` bytes, of which about `expected` will be written.
- * Call memory_settle() with the number that were. */
+/* A block of `limit` bytes, of which about `expected` will be written. The rest costs only
+ * address space. */
 void *memory_reserve(size_t limit, size_t expected);
-void memory_settle(void *block, size_t bytes);
+
+/* Keeps the contents that still fit, and zeroes any new bytes. A block that grows moves. */
+void *memory_resize(void *block, size_t bytes);
 
 /* Accepts NULL. */
 void memory_release(void *block);
 
-/* The bytes that a block was allocated or settled with; 0 for NULL. */
+/* The bytes that a block was allocated or resized with; 0 for NULL. */
 size_t memory_bytes(const void *block);

@@ -133,7 +133,7 @@ static void show_chart(FILE *screen, const Result *result) {
     const double total = rating_of(&result->effort).charged_seconds;
     const double *seconds = result->profile.seconds, *bytes = result->profile.bytes;
     for (int level = 0; level < LEVELS; level++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "MG level %d", level);
         show_bar(screen, name, seconds[ACCOUNT_CYCLE + level], total, bytes[ACCOUNT_CYCLE + level]);
     }

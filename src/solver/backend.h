@@ -42,7 +42,7 @@ typedef struct {
 
     /* For the report: */
     Smoother smoother; /* Never SMOOTHER_AUTO. */
-    char detail[96];   /* Such as "4 colours, blocks of 128 rows". */
+    char detail[96];   /* Such as "4 colours, block size 128". */
     /* Bytes that one V-cycle moves here, counted from the stored structures, with each vector read
      * or written once a pass. */
     double cycle_bytes;

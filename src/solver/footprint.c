@@ -1,6 +1,7 @@
 #include "solver/footprint.h"
 
 enum {
+    /* Three of its own, the stand-in diagonal's inverse, and one in natural order. */
     VALIDATION_VECTORS = 5,
     /* For each halo column: three mailbox buffers, two values and eight list entries. */
     HALO_COLUMN_BYTES = 5 * sizeof(double) + 8 * sizeof(Row),

@@ -1,31 +1,45 @@
-/* The bytes that the sparse kernels move, on any device, with each vector once a pass. */
+/* The bytes that the sparse kernels move on any device: their parts of the matrix, and each vector
+ * once a pass for reading and once for writing. */
 #pragma once
 
 #include "solver/method.h"
 
-/* The sizes of one level's stored parts, and of one of its vectors. */
+/* The bytes in one level's stored parts and in one of its vectors, and its injected rows. */
 typedef struct {
-    double lower, upper, injected, coupling, vector;
-} PartBytes;
+    double lower, upper, injected_lower, coupling, vector, injected_rows;
+} PartSizes;
+
+typedef struct {
+    double presmooth, restrict_residual, prolong, postsmooth;
+} CycleTraffic;
 
 /* Besides the matrix: d and x are read, and y is written. */
-PORTABLE double traffic_of_multiply(PartBytes parts) {
+PORTABLE double traffic_of_multiply(PartSizes parts) {
     return parts.lower + parts.upper + parts.coupling + 3 * parts.vector;
 }
 
-PORTABLE double traffic_of_cycle(PartBytes parts, Techniques techniques, int level) {
-    const double both = parts.lower + parts.upper, vector = parts.vector;
-    const double whole_sweep = both + 4 * vector; /* r, 1/d, and x both ways */
-    const double forward_from_zero = parts.lower + 3 * vector;
-    const double presmooth =
-        forward_from_zero + (techniques.reused_sums ? parts.upper + 4 * vector : whole_sweep);
-    if (level == LEVELS - 1) return presmooth;
+PORTABLE CycleTraffic traffic_of_cycle(PartSizes parts, Techniques techniques, int level) {
+    const double vector = parts.vector;
+    const double values = parts.injected_rows * sizeof(double);
+    const double list = parts.injected_rows * sizeof(Row);
+    const double from_zero = parts.lower + 3 * vector;           /* r, 1/d and x */
+    const double whole = parts.lower + parts.upper + 4 * vector; /* x both ways */
+    const double correcting = parts.upper + 4 * vector;          /* 1/d, x both ways and f - x */
+    /* Forward also writes its sums. Backward reads them and 1/d, writes x, and may need r. */
+    const double reusing = whole + vector + parts.upper + (level == 0 ? 4 : 3) * vector;
+    const CycleTraffic bytes = {
+        from_zero + (techniques.reused_sums ? correcting : whole),
+        values + list +
+            (techniques.injected_residual ? parts.injected_lower + parts.coupling + vector
+                                          : traffic_of_multiply(parts) + 2 * values + list),
+        3 * values + 2 * list,
+        parts.coupling + (techniques.reused_sums ? reusing : 2 * whole),
+    };
+    return bytes;
+}
 
-    const double injection = vector / 2; /* Two lists, and an eighth of a vector three times. */
-    const double residual = techniques.injected_residual ? parts.injected + parts.coupling + vector
-                                                         : traffic_of_multiply(parts);
-    const double postsmooth = techniques.reused_sums
-                                  ? both + parts.upper + (level == 0 ? 9 : 8) * vector
-                                  : 2 * whole_sweep;
-    return presmooth + residual + 2 * injection + parts.coupling + postsmooth;
+/* The coarsest level is only presmoothed. */
+PORTABLE double traffic_total(CycleTraffic bytes, int level) {
+    if (level == LEVELS - 1) return bytes.presmooth;
+    return bytes.presmooth + bytes.restrict_residual + bytes.prolong + bytes.postsmooth;
 }

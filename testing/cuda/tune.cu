@@ -30,7 +30,7 @@ Owned<double> sample_vector(const System &system, int level) {
 void print_cycle_kernels(const System &system, int level) {
     Backend *backend = system.backend;
     Device *device = backend->device;
-    const GpuBackend::Traffic bytes = static_cast<GpuBackend *>(backend)->traffic[level];
+    const CycleTraffic bytes = static_cast<GpuBackend *>(backend)->traffic[level];
     const Owned<double> r = sample_vector(system, level), x = sample_vector(system, level);
     print_kernel(device, level, "presmooth", bytes.presmooth,
                  [&] { backend->ops->presmooth(backend, level, r.get(), x.get()); });

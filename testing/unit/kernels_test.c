@@ -134,7 +134,7 @@ static void a_slot_is_narrow_exactly_when_it_fits(void **state) {
         entries_add(&rows[lane], lane == 0 ? 1000 + UINT16_MAX : 1000, 1.0);
         entries_add(&rows[lane], lane == 0 ? 1001 + UINT16_MAX : 1000, 1.0);
     }
-    Stream stream = stream_reserve(1, 0);
+    Stream stream = stream_create(0, 0, true);
     stream_append(&stream, rows, true);
     assert_int_equal(stream.end.run - stream.begin.run, 2);
     assert_false(stream.begin.run[0].wide);
