@@ -58,7 +58,7 @@ test_mpich() {
         expect_valid_run launch 2 1 "$variant/xhpcg" "$option"
         expect_equal "$(report_value 'Machine Summary::Distributed Processes')" 2
     done
-    expect_whole_runs invalid interference
+    expect_whole_runs invalid interference placement report
 }
 
 # libomp is not instrumented, so its own accesses are ignored, and Archer declares its barriers.
