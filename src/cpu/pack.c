@@ -11,24 +11,30 @@ enum {
     CACHE_LINE = 64,
 };
 
+typedef struct Packer Packer;
+
 typedef struct {
     PackedLevel *packed;
     const Level *level;
     const Schedule *schedule;
     Ownership ownership;
     Techniques techniques;
+    Packer **packer; /* One for each thread. */
+    int end_stage;   /* Of the batch in hand. */
 } Job;
 
 /* One thread's work in hand. */
-typedef struct {
+struct Packer {
     const Job *job;
-    Share *share;
+    Share share;
     TaskPlanner planner;
     Entries lower[SLICE], upper[SLICE], injected[SLICE];
-    Row injected_done;
-} Packer;
+    Row slices_done, injected_done;
+    int tasks_done;
+};
 
-static void prefetch_rows(const Job *job, Row position) {
+/* GCC drops a call to a function that only prefetches, unless it is inlined first. */
+static inline __attribute__((always_inline)) void prefetch_rows(const Job *job, Row position) {
     const Matrix *matrix = &job->level->matrix;
     if (position >= job->schedule->length - 2 * PREFETCH_ROWS) return;
     const Row far = job->schedule->row[position + 2 * PREFETCH_ROWS];
@@ -48,8 +54,8 @@ static void split_row(Packer *packer, Row position, Entries *lower, Entries *upp
     const Job *job = packer->job;
     const Matrix matrix = job->level->matrix;
     const Row *position_of = job->schedule->position, row = job->schedule->row[position];
-    const Row first = packer->share->first_slice * SLICE;
-    const uint32_t owned = (uint32_t)packer->share->slices * SLICE;
+    const Row first = packer->share.first_slice * SLICE;
+    const uint32_t owned = (uint32_t)packer->share.slices * SLICE;
     int lower_count = 0, upper_count = 0;
     for (Offset entry = row < 0 ? 0 : matrix.start[row], end = row < 0 ? 0 : matrix.start[row + 1];
          entry < end; entry++) {
@@ -73,7 +79,7 @@ static void split_row(Packer *packer, Row position, Entries *lower, Entries *upp
 
 /* Copies a row of L into the injected part, if this position is the next injected one. */
 static void copy_if_injected(Packer *packer, Row position, const Entries *lower) {
-    Share *share = packer->share;
+    Share *share = &packer->share;
     const Row *fine = packer->job->packed->injection.fine;
     if (packer->injected_done == share->injected_count ||
         fine[share->first_injected + packer->injected_done] != position)
@@ -92,8 +98,8 @@ static void pack_slice(Packer *packer, Row slice) {
         split_row(packer, position, &packer->lower[lane], &packer->upper[lane]);
         copy_if_injected(packer, position, &packer->lower[lane]);
     }
-    stream_append(&packer->share->lower, packer->lower, packer->job->techniques.short_indices);
-    stream_append(&packer->share->upper, packer->upper, packer->job->techniques.short_indices);
+    stream_append(&packer->share.lower, packer->lower, packer->job->techniques.short_indices);
+    stream_append(&packer->share.upper, packer->upper, packer->job->techniques.short_indices);
 }
 
 static void pack_coupling(const Job *job, Team team, Share *share) {
@@ -139,24 +145,55 @@ static void create_streams(const Job *job, Share *share) {
                                     (Offset)(per_position * share->injected_count), short_indices);
 }
 
-static void pack_share(void *context, Team team) {
+static void start_share(void *context, Team team) {
     const Job *job = context;
-    Share share = {0};
-    Packer packer = {.job = job, .share = &share};
-    packer.planner = planner_create(&job->ownership, job->schedule, team.self, &share);
-    create_streams(job, &share);
-    Row slice = share.first_slice;
-    for (Task *task = share.task; task < share.task + share.tasks; task++) {
-        for (Row done = 0; done < task->slices; done++) pack_slice(&packer, slice++);
-        planner_close_task(&packer.planner, task);
+    Packer *packer = job->packer[team.self] = memory_allocate(1, sizeof *packer);
+    packer->job = job;
+    packer->planner = planner_create(&job->ownership, job->schedule, team.self, &packer->share);
+    create_streams(job, &packer->share);
+    pack_coupling(job, team, &packer->share);
+}
+
+static void pack_batch(void *context, Team team) {
+    const Job *job = context;
+    Packer *packer = job->packer[team.self];
+    const Share *share = &packer->share;
+    while (packer->tasks_done < share->tasks &&
+           job->ownership.stage[share->first_slice + packer->slices_done] < job->end_stage) {
+        Task *task = &share->task[packer->tasks_done++];
+        for (Row slice = 0; slice < task->slices; slice++)
+            pack_slice(packer, share->first_slice + packer->slices_done++);
+        planner_close_task(&packer->planner, task);
     }
-    planner_destroy(&packer.planner);
-    pack_coupling(job, team, &share);
-    stream_settle(&share.lower);
-    stream_settle(&share.upper);
-    stream_settle(&share.injected);
-    stream_settle(&share.coupling);
-    job->packed->share[team.self] = share;
+}
+
+static void finish_share(void *context, Team team) {
+    const Job *job = context;
+    Packer *packer = job->packer[team.self];
+    Share *share = &job->packed->share[team.self];
+    *share = packer->share;
+    stream_settle(&share->lower);
+    stream_settle(&share->upper);
+    stream_settle(&share->injected);
+    stream_settle(&share->coupling);
+    planner_destroy(&packer->planner);
+    memory_release(packer);
+}
+
+/* After each batch of stages, the leading rows that are all packed give up their memory. */
+static void pack_shares(Job *job) {
+    const Matrix *matrix = &job->level->matrix;
+    const Row *position = job->schedule->position;
+    threads_run(start_share, job);
+    for (Row done = 0; job->end_stage < job->schedule->stages;) {
+        job->end_stage += (int)groups_of(job->schedule->stages, PACKING_BATCHES);
+        threads_run(pack_batch, job);
+        while (done < matrix->rows && job->ownership.stage[position[done] / SLICE] < job->end_stage)
+            done++;
+        memory_discard(matrix->column, (size_t)matrix->start[done] * sizeof(Row));
+        memory_discard(matrix->value, (size_t)matrix->start[done] * sizeof(double));
+    }
+    threads_run(finish_share, job);
 }
 
 static size_t shares_bytes(const PackedLevel *packed) {
@@ -172,8 +209,11 @@ PackedLevel pack_level(Cpu *cpu, const Level *level, const Schedule *schedule, I
         .diagonal = device->ops->allocate(device, schedule->length, sizeof(double)),
         .injection = injection,
     };
-    Job job = {&packed, level, schedule, ownership_create(schedule), techniques};
-    threads_run(pack_share, &job);
+    Job job = {&packed,    level,
+               schedule,   ownership_create(schedule),
+               techniques, .packer = memory_allocate(cpu->threads, sizeof(Packer *))};
+    pack_shares(&job);
+    memory_release(job.packer);
     ownership_destroy(&job.ownership);
     for (const Share *share = packed.share; share < packed.share + cpu->threads; share++) {
         packed.lower_bytes += stream_bytes(&share->lower);

@@ -10,7 +10,11 @@ typedef struct {
     size_t lower_bytes, upper_bytes, injected_bytes, coupling_bytes, task_bytes;
 } PackedLevel;
 
-/* Takes over the injection. Each thread packs, and so first touches, what it will sweep. */
+/* More batches free the CSR matrix sooner; each ends with the threads waiting for each other. */
+enum { PACKING_BATCHES = 64 };
+
+/* Takes over the injection, and consumes the matrix's columns and values. Each thread packs, and so
+ * first touches, what it will sweep. */
 PackedLevel pack_level(Cpu *cpu, const Level *level, const Schedule *schedule, Injection injection,
                        Techniques techniques);
 void packed_level_destroy(Cpu *cpu, PackedLevel *packed);

@@ -36,8 +36,8 @@ typedef struct {
 
 typedef enum { FORWARD, BACKWARD } Direction;
 
-/* Consecutive slices of one stage. After a task, a thread publishes how many slices it has swept,
- * counting on through the backward sweep. */
+/* Consecutive slices of one stage. After a task that others wait for, a thread publishes how many
+ * slices it has swept, counting on through the backward sweep. */
 typedef struct {
     Row slices;
     int first_wait[2], waits[2]; /* By Direction. */

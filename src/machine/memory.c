@@ -81,6 +81,13 @@ void *memory_resize(void *block, size_t bytes) {
     return block;
 }
 
+/* Whole huge pages only, since splitting one would free nothing at once. */
+void memory_discard(void *block, size_t bytes) {
+    const size_t skipped = round_up((uintptr_t)block, HUGE_PAGE) - (uintptr_t)block;
+    if (bytes > skipped)
+        madvise((char *)block + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
+}
+
 void memory_release(void *block) {
     if (!block) return;
     const Header header = *header_of(block);

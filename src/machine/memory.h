@@ -14,6 +14,9 @@ void *memory_reserve(size_t limit, size_t expected);
 /* Keeps the contents that still fit, and zeroes any new bytes. A block that grows moves. */
 void *memory_resize(void *block, size_t bytes);
 
+/* Says that a block's first `bytes` will not be read again, so that the system may reuse them. */
+void memory_discard(void *block, size_t bytes);
+
 /* Accepts NULL. */
 void memory_release(void *block);
 

@@ -1,17 +1,17 @@
 #include "ordering/choice.h"
 
-/* The time for one thread to see another's progress, in sweeps of one slice.
- * `make bench` measures both. */
-static const double WAIT_SLICES = 2.0;
+/* The time for one thread to see another's progress, in sweeps of one slice: 290 ns between the
+ * chiplets of an EPYC, against 30 ns. `make bench` measures the wait. Where many cores share the
+ * bandwidth a slice takes longer, so this overrates the waits. */
+static const double WAIT_SLICES = 10.0;
 
-/* What a smoother's order costs on each level, as a factor on that level's sweeps: the extra
- * iterations, which slow the whole run, and reading x again for each colour. */
-static const double HANDICAP[LEVELS][SMOOTHER_COLOR + 1] = {
-    {[SMOOTHER_LEVEL] = 1.0, [SMOOTHER_BLOCK] = 1.12, [SMOOTHER_COLOR] = 1.2},
-    {[SMOOTHER_LEVEL] = 1.0, [SMOOTHER_BLOCK] = 1.25, [SMOOTHER_COLOR] = 1.3},
-    {[SMOOTHER_LEVEL] = 1.0, [SMOOTHER_BLOCK] = 1.5, [SMOOTHER_COLOR] = 1.5},
-    {[SMOOTHER_LEVEL] = 1.0, [SMOOTHER_BLOCK] = 2.0, [SMOOTHER_COLOR] = 2.0},
-};
+/* Leaving natural order costs up to three iterations on the finest level, and now and then one on
+ * the others. It pays below these efficiencies, which fall with a level's share of the time. */
+static const double NATURAL_ORDER_EFFICIENCY[LEVELS] = {0.88, 0.85, 0.5, 0.2};
+
+/* `color` reads x again for each colour. Past this many rows a worker, x is no longer in the cache
+ * and the sweep is slower by this factor. */
+static const double CACHED_ROWS = 1 << 18, UNCACHED_COLOR_COST = 1.2;
 
 double sweep_efficiency(const Staging *staging, Row rows, ScheduleRequest request) {
     double path = 0.0;
@@ -23,24 +23,31 @@ double sweep_efficiency(const Staging *staging, Row rows, ScheduleRequest reques
     return (double)rows / request.lanes / request.workers / path;
 }
 
+bool keeps_natural_order(const Staging *levels, Row rows, ScheduleRequest request) {
+    return request.workers == 1 ||
+           sweep_efficiency(levels, rows, request) >= NATURAL_ORDER_EFFICIENCY[request.level];
+}
+
+static Staging stage_by(Smoother smoother, const Matrix *graph, const Texture *texture,
+                        ScheduleRequest request) {
+    request.smoother = smoother;
+    return staging_create(graph, texture, request);
+}
+
 static Staging best_staging(const Matrix *graph, const Texture *texture, ScheduleRequest request) {
-    const double *handicap = HANDICAP[request.level];
-    Staging best = {0};
-    double least = 0.0;
-    for (Smoother smoother = SMOOTHER_LEVEL; smoother <= SMOOTHER_COLOR; smoother++) {
-        if (best.stage && least <= handicap[smoother]) continue; /* It could not win. */
-        request.smoother = smoother;
-        Staging staging = staging_create(graph, texture, request);
-        const double cost = handicap[smoother] / sweep_efficiency(&staging, graph->rows, request);
-        if (best.stage && cost >= least) {
-            staging_destroy(&staging);
-            continue;
-        }
-        staging_destroy(&best);
-        best = staging;
-        least = cost;
-    }
-    return best;
+    const Row rows = graph->rows;
+    Staging levels = stage_by(SMOOTHER_LEVEL, graph, texture, request);
+    if (keeps_natural_order(&levels, rows, request)) return levels;
+    staging_destroy(&levels);
+
+    Staging blocks = stage_by(SMOOTHER_BLOCK, graph, texture, request);
+    const double color_cost = rows > CACHED_ROWS * request.workers ? UNCACHED_COLOR_COST : 1.0;
+    const double to_beat = sweep_efficiency(&blocks, rows, request) * color_cost;
+    if (to_beat >= 1.0) return blocks;
+    Staging colors = stage_by(SMOOTHER_COLOR, graph, texture, request);
+    const bool colors_win = sweep_efficiency(&colors, rows, request) > to_beat;
+    staging_destroy(colors_win ? &blocks : &colors);
+    return colors_win ? colors : blocks;
 }
 
 Staging choose_staging(const Matrix *graph, ScheduleRequest request) {

@@ -102,8 +102,7 @@ void schedule_destroy(Schedule *schedule) {
 
 void schedule_describe(const Schedule *schedule, char *text, size_t size) {
     if (schedule->smoother == SMOOTHER_BLOCK)
-        snprintf(text, size, "%d colours, block size %d", schedule->stages,
-                 schedule->block_size);
+        snprintf(text, size, "%d colours, block size %d", schedule->stages, schedule->block_size);
     else
         snprintf(text, size, "%d %s", schedule->stages,
                  schedule->smoother == SMOOTHER_LEVEL ? "stages" : "colours");

@@ -4,8 +4,8 @@ enum {
     PARTS = SLICE / WIDTH,
     /* How far ahead the matrix is fetched. It must cover the memory's latency, and still be in the
      * nearest cache when its turn comes. */
-    PREFETCH_SLOTS = 48,
-    PREFETCH_SLICES = 8, /* The same for the vectors. */
+    PREFETCH_SLOTS = 96,
+    PREFETCH_ROWS = 128, /* The same for the vectors. */
 };
 
 /* One value for each row of a slice. */
@@ -27,6 +27,11 @@ INLINE void add_run(Slice *sum, Cursor *at, const double *x, int slots, bool wid
         }
         if (step > 0) at->value += SLICE, at->index += index_stride;
     }
+    if (slots == 0) return;
+    /* The run's last column is the likeliest to be reaching into x that is not cached yet. */
+    const ptrdiff_t last = step > 0 ? -1 : 0;
+    const Row column = wide ? ((const WideIndex *)at->index)[last] : at->index[last];
+    __builtin_prefetch(x + column + step * PREFETCH_ROWS);
 }
 
 /* The product with x of the slice after the cursor or, with a step of -1, the one before it. */
@@ -44,7 +49,7 @@ INLINE Slice next_product(Cursor *at, const double *x, int step) {
 }
 
 INLINE void prefetch_slice(const double *vector, size_t first_row, int step) {
-    __builtin_prefetch(vector + first_row + step * PREFETCH_SLICES * SLICE);
+    __builtin_prefetch(vector + first_row + step * PREFETCH_ROWS);
 }
 
 static double multiply(const Share *share, const double *diagonal, const double *x, double *y,
@@ -131,10 +136,16 @@ INLINE double relax_share(const Share *share, int thread, Sweep sweep, Formula f
         const Wait *wait = share->wait + task->first_wait[direction];
         for (int index = 0; index < task->waits[direction]; index++)
             progress_await(&sweep.progress[wait[index].thread], wait[index].count);
+        /* The counter is most likely in another core's cache, and most likely high enough. */
+        if (turn + 1 < share->tasks && task[step].waits[direction])
+            __builtin_prefetch(
+                &sweep.progress[share->wait[task[step].first_wait[direction]].thread]);
         for (const Row end = slice + step * task->slices; slice != end; slice += step)
             relax_slice(&sweep, &walk, (size_t)slice * SLICE, formula, step);
         swept += task->slices;
-        progress_publish(&sweep.progress[thread], swept);
+        /* Those that wait for this task are those that it waits for in the other direction. */
+        if (task->waits[step > 0 ? BACKWARD : FORWARD])
+            progress_publish(&sweep.progress[thread], swept);
     }
     return sum_of_lanes(walk.dot);
 }
