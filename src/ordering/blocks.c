@@ -27,6 +27,13 @@ static Stretches stretches_reserve(Row limit) {
     return (Stretches){0, memory_reserve(((size_t)limit + 1) * sizeof(Row), 0)};
 }
 
+static Row longest_of(const Row *first, Row count) {
+    Row longest = 1;
+    for (Row index = 0; index < count; index++)
+        if (first[index + 1] - first[index] > longest) longest = first[index + 1] - first[index];
+    return longest;
+}
+
 Texture texture_create(const Matrix *graph) {
     GapJob job = {graph, memory_allocate(graph->rows, sizeof(Row))};
     threads_run(find_gaps, &job);
@@ -44,7 +51,7 @@ Texture texture_create(const Matrix *graph) {
     }
     chains.first[chains.count] = sheets.first[sheets.count] = graph->rows;
     memory_release(job.gap);
-    return (Texture){chains, sheets};
+    return (Texture){chains, sheets, longest_of(chains.first, chains.count)};
 }
 
 void texture_destroy(Texture *texture) {
@@ -52,8 +59,9 @@ void texture_destroy(Texture *texture) {
     memory_release(texture->sheets.first);
 }
 
-/* Cuts `count` chains from `first` on, none longer than `longest`, into blocks. */
-static void cut_sheet(Stretches *blocks, const Row *first, Row count, Row longest, Row size) {
+/* Cuts `count` chains from `first` on into blocks. */
+static void cut_sheet(Stretches *blocks, const Row *first, Row count, Row size) {
+    const Row longest = longest_of(first, count);
     if (size >= longest) {
         const int parts = (int)groups_of(count, size / longest);
         for (int part = 0; part < parts; part++)
@@ -74,11 +82,9 @@ Stretches blocks_create(const Texture *texture, Row size) {
     Stretches blocks = stretches_reserve(rows);
     const Row *first = texture->chains.first;
     for (Row sheet = 0; sheet < texture->sheets.count; sheet++) {
-        Row count = 0, longest = 1;
-        for (; first[count] < texture->sheets.first[sheet + 1]; count++)
-            if (first[count + 1] - first[count] > longest)
-                longest = first[count + 1] - first[count];
-        cut_sheet(&blocks, first, count, longest, size);
+        Row count = 0;
+        while (first[count] < texture->sheets.first[sheet + 1]) count++;
+        cut_sheet(&blocks, first, count, size);
         first += count;
     }
     blocks.first[blocks.count] = rows;

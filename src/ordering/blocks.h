@@ -20,6 +20,7 @@ typedef struct {
     /* A sheet is a stretch of chains whose first row has only distant earlier neighbours, so work
      * on it can start long before the previous sheet is finished. */
     Stretches sheets;
+    Row longest_chain;
 } Texture;
 
 Texture texture_create(const Matrix *graph);

@@ -6,12 +6,14 @@
 static const double WAIT_SLICES = 10.0;
 
 /* Leaving natural order costs up to three iterations on the finest level, and now and then one on
- * the others. It pays below these efficiencies, which fall with a level's share of the time. */
+ * the others. It pays below these efficiencies, which fall with a level's share of the time. They
+ * fall more slowly than the levels' own do, so the coarse levels are reordered whenever the finest
+ * is. Reordering the finest alone costs up to nine iterations. */
 static const double NATURAL_ORDER_EFFICIENCY[LEVELS] = {0.88, 0.85, 0.5, 0.2};
 
-/* `color` reads x again for each colour. Past this many rows a worker, x is no longer in the cache
- * and the sweep is slower by this factor. */
-static const double CACHED_ROWS = 1 << 18, UNCACHED_COLOR_COST = 1.2;
+/* How much slower `color` sweeps the finest level than `block`, since it reads x again for each
+ * colour. On the coarser ones x stays in the cache, and `color` converges a little better. */
+static const double COLOR_COST = 1.15;
 
 double sweep_efficiency(const Staging *staging, Row rows, ScheduleRequest request) {
     double path = 0.0;
@@ -39,10 +41,10 @@ static Staging best_staging(const Matrix *graph, const Texture *texture, Schedul
     Staging levels = stage_by(SMOOTHER_LEVEL, graph, texture, request);
     if (keeps_natural_order(&levels, rows, request)) return levels;
     staging_destroy(&levels);
+    if (request.level > 0) return stage_by(SMOOTHER_COLOR, graph, texture, request);
 
     Staging blocks = stage_by(SMOOTHER_BLOCK, graph, texture, request);
-    const double color_cost = rows > CACHED_ROWS * request.workers ? UNCACHED_COLOR_COST : 1.0;
-    const double to_beat = sweep_efficiency(&blocks, rows, request) * color_cost;
+    const double to_beat = sweep_efficiency(&blocks, rows, request) * COLOR_COST;
     if (to_beat >= 1.0) return blocks;
     Staging colors = stage_by(SMOOTHER_COLOR, graph, texture, request);
     const bool colors_win = sweep_efficiency(&colors, rows, request) > to_beat;

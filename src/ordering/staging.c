@@ -10,7 +10,7 @@
 
 enum {
     /* Bundles that each worker should get in each colour. More balance the workers better; fewer
-     * mean longer blocks, which stay closer to natural order. */
+     * mean longer blocks and fewer colours, so x is read less often. */
     BUNDLES_PER_WORKER = 4,
     /* The same for all workers together, which bounds the padding in a colour's last bundle. */
     BUNDLES_PER_COLOR = 32,
@@ -139,22 +139,26 @@ static void measure_stages(Labelling *job) {
     memory_release(job->longest);
 }
 
-/* The user's size is an upper limit. Past the padding's limit it would only fill lanes with zeros.
- */
-static Row block_size(Row rows, ScheduleRequest request) {
+static Row lesser(Row a, Row b) {
+    return a < b ? a : b;
+}
+
+/* Chains are joined only at the user's wish, since that costs iterations. The wish is an upper
+ * limit: blocks too long for the level would only fill lanes with zeros. */
+static Row block_size(Row rows, const Texture *texture, ScheduleRequest request) {
     const int colors = request.colors > EXPECTED_COLORS ? request.colors : EXPECTED_COLORS;
     const Row slices_per_color = rows / request.lanes / colors;
-    const Row by_padding = slices_per_color / BUNDLES_PER_COLOR;
-    const Row wanted = request.block_size ? request.block_size
-                                          : slices_per_color / request.workers / BUNDLES_PER_WORKER;
-    const Row size = wanted < by_padding ? wanted : by_padding;
+    const Row balanced = slices_per_color / request.workers / BUNDLES_PER_WORKER;
+    const Row wanted =
+        request.block_size ? request.block_size : lesser(balanced, texture->longest_chain);
+    const Row size = lesser(wanted, slices_per_color / BUNDLES_PER_COLOR);
     return size > 1 ? size : 1;
 }
 
 Staging staging_create(const Matrix *graph, const Texture *texture, ScheduleRequest request) {
     Staging staging = {.smoother = request.smoother, .blocks = {graph->rows, NULL}};
     const bool blocked = request.smoother == SMOOTHER_BLOCK;
-    if (blocked) staging.blocks = blocks_create(texture, block_size(graph->rows, request));
+    if (blocked) staging.blocks = blocks_create(texture, block_size(graph->rows, texture, request));
     Labelling job = {graph, texture, &staging, .cycle = 1,
                      .labels = memory_allocate(threads_count(), sizeof(int))};
     label_blocks(&job);

@@ -76,20 +76,34 @@ PORTABLE double stencil_rhs(const Box *box, Point point) {
                                      stencil_reach(box, 2, point.z));
 }
 
-/* A row's off-rank terms. `halo` holds the columns from box->rows on. */
+/* The terms of a 3 x 3 patch of a halo's face, whose lines are `line` apart. Its weights are `across`
+ * apart within a line, and `along` from line to line. Both pointers are to the patch's middle. */
+PORTABLE double stencil_patch_terms(const double *weight, int across, int along,
+                                    const double *values, int line) {
+    double sum = 0.0;
+    for (int j = -1; j <= 1; j++)
+        for (int i = -1; i <= 1; i++) sum += weight[i * across + j * along] * values[i + j * line];
+    return sum;
+}
+
+/* The off-rank terms of a row of the halo's surface. `halo` holds the columns from box->rows on. */
 PORTABLE double stencil_halo_terms(const Stencil *stencil, const Box *box, Point point,
                                    const double *halo) {
+    const int dx = (point.x == box->size[0] - 1) - (point.x == 0);
+    const int dy = (point.y == box->size[1] - 1) - (point.y == 0);
+    const int dz = (point.z == box->size[2] - 1) - (point.z == 0);
+    if (dx * dx + dy * dy + dz * dz == 1) { /* On one face alone, as nearly all are. */
+        const int outward = CENTRE + dx + 3 * dy + 9 * dz;
+        const Point outside = {point.x + dx, point.y + dy, point.z + dz};
+        return stencil_patch_terms(&stencil->weight[outward], dx ? 3 : 1, dz ? 3 : 9,
+                                   &halo[box_column(box, outside) - box->rows],
+                                   dx ? box->size[1] : box->size[0]);
+    }
     double sum = 0.0;
-    for (int line = 0; line < DIRECTIONS; line += 3) {
-        const Point left = stencil_step(point, line);
-        if (!box_reaches(box, 1, left.y) || !box_reaches(box, 2, left.z)) continue;
-        const bool own_line = box_side(box, 1, left.y) == 1 && box_side(box, 2, left.z) == 1;
-        for (int dx = 0; dx < 3; dx++) {
-            const Point next = {left.x + dx, left.y, left.z};
-            if ((own_line && box_side(box, 0, next.x) == 1) || !box_reaches(box, 0, next.x))
-                continue;
-            sum += stencil->weight[line + dx] * halo[box_column(box, next) - box->rows];
-        }
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        const Point next = stencil_step(point, direction);
+        const Row column = stencil_reaches(box, next) ? box_column(box, next) : 0;
+        if (column >= box->rows) sum += stencil->weight[direction] * halo[column - box->rows];
     }
     return sum;
 }

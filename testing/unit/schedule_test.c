@@ -113,14 +113,14 @@ static void the_order_does_not_depend_on_the_threads_that_make_it(void **state) 
 
 static void auto_leaves_natural_order_only_when_threads_would_idle(void **state) {
     (void)state;
-    Problem problem = box_problem(64, 64, 64);
+    Problem problem = box_problem(104, 104, 104);
     const Matrix *graph = &problem.level[0].matrix;
     threads_set_count(2);
     Staging few = choose_staging(graph, request_for(SMOOTHER_AUTO, 2));
     Staging many = choose_staging(graph, request_for(SMOOTHER_AUTO, 128));
     assert_int_equal(few.smoother, SMOOTHER_LEVEL);
     assert_int_not_equal(many.smoother, SMOOTHER_LEVEL);
-    assert_true(sweep_efficiency(&many, graph->rows, request_for(SMOOTHER_AUTO, 128)) > 0.85);
+    assert_true(sweep_efficiency(&many, graph->rows, request_for(SMOOTHER_AUTO, 128)) > 0.8);
     assert_true(sweep_efficiency(&few, graph->rows, request_for(SMOOTHER_AUTO, 128)) < 0.4);
     staging_destroy(&few);
     staging_destroy(&many);
