@@ -1,10 +1,6 @@
 # Builds the CUDA back end. CUDA_ARCHS='90' narrows the machine code, which shortens the build.
 
-KNOWN_ARCHS := $(patsubst compute_%,%,$(shell $(NVCC) --list-gpu-arch))
-ifeq ($(filter 90,$(KNOWN_ARCHS))$(filter clean dist,$(MAKECMDGOALS)),)
-$(error $(NVCC) is older than CUDA 11.8. Load a newer toolkit, or go without: CUDA=no)
-endif
-CUDA_ARCHS := $(filter $(KNOWN_ARCHS),80 90 100)
+CUDA_ARCHS := $(filter $(NVCC_ARCHS),80 90 100)
 # The driver compiles the newest one's PTX for any later GPU.
 CUDA_TARGETS := $(foreach sm,$(CUDA_ARCHS),-gencode=arch=compute_$(sm),code=sm_$(sm)) \
     -gencode=arch=compute_$(lastword $(CUDA_ARCHS)),code=compute_$(lastword $(CUDA_ARCHS))
@@ -21,11 +17,8 @@ CUDA_LIBRARY_PATH := $(filter-out %/stubs,$(filter -L%,$(subst ",,$(shell \
 
 CUDA_SETTINGS := $(BUILD)/cuda/settings
 CUDA_STATE := $(NVCC_COMPILE) $(shell $(NVCC) --version | tail -1)
-ifneq ($(shell cat $(CUDA_SETTINGS) 2>/dev/null),$(strip $(CUDA_STATE)))
-$(CUDA_SETTINGS): FORCE
-endif
+$(eval $(call remember,$(CUDA_SETTINGS),CUDA_STATE))
 $(CUDA_SETTINGS): | $(SETTINGS)
-	@mkdir -p $(@D) && printf '%s\n' $(call quote,$(CUDA_STATE)) > $@
 
 $(BUILD)/%.o: %.cu $(CUDA_SETTINGS)
 	$(call announce,compile)$(NVCC_COMPILE) -MMD -MP -c $< -o $@

@@ -30,19 +30,21 @@ LIBS_JANSSON := $(call package,--libs,jansson)
 
 FOUND_MPI = $(call links,mpi.h,MPI_Init)
 FOUND_OPENMP = $(call links,omp.h,omp_get_thread_num,$(FLAGS_OPENMP))
-FOUND_HWLOC = $(call links,hwloc.h,hwloc_topology_set_io_types_filter,$(FLAGS_HWLOC) $(LIBS_HWLOC))
+FOUND_HWLOC = $(call links,hwloc.h,hwloc_topology_set_components,$(FLAGS_HWLOC) $(LIBS_HWLOC))
 FOUND_JANSSON = $(call links,jansson.h,json_dumpf,$(FLAGS_JANSSON) $(LIBS_JANSSON))
-FOUND_CUDA = $(and $(filter $(TARGET_CPU),$(shell uname -m)),$(shell command -v $(NVCC)))
+# CUDA 11.8, the oldest that will do, is the first to know sm_90.
+NVCC_ARCHS = $(patsubst compute_%,%,$(shell $(NVCC) --list-gpu-arch 2>/dev/null))
+FOUND_CUDA = $(and $(filter $(TARGET_CPU),$(shell uname -m)),$(filter 90,$(NVCC_ARCHS)))
 
 ABSENT_MPI = '$(COMPILER)' cannot build an MPI program
 ABSENT_OPENMP = '$(COMPILER) $(FLAGS_OPENMP)' cannot build an OpenMP program
-ABSENT_HWLOC = $(PKG_CONFIG) finds no hwloc 2 that links
+ABSENT_HWLOC = $(PKG_CONFIG) finds no hwloc 2.1 or later that links
 ABSENT_JANSSON = $(PKG_CONFIG) finds no Jansson that links
-ABSENT_CUDA = there is no $(NVCC) for $(TARGET_CPU) on the PATH
+ABSENT_CUDA = there is no $(NVCC) of CUDA 11.8 or later for $(TARGET_CPU) on the PATH
 
 LOSS_MPI = xhpcg will run as ONE RANK ONLY. Run 'make deps', load an MPI module or set CC to an MPI wrapper
 LOSS_OPENMP = each rank will have one thread
-LOSS_HWLOC = threads will not be pinned
+LOSS_HWLOC = placement will rely on /sys alone
 LOSS_JANSSON = --json will be refused
 
 $(foreach name,$(FEATURES),$(eval \

@@ -3,6 +3,8 @@
 #include "cpu/cpu.h"
 #include "machine/memory.h"
 
+#include <string.h>
+
 static GpuShare choose_gpu(Placement *placement, int count) {
     GpuIdentity *visible = memory_allocate((size_t)count, sizeof *visible);
     for (int index = 0; index < count; index++) visible[index] = gpu_identity(index);
@@ -15,6 +17,8 @@ static GpuShare choose_gpu(Placement *placement, int count) {
 static bool take_gpus(Platform *platform, const Config *config, Refusal *obstacle) {
     if (config->method.kernels == KERNELS_REFERENCE)
         return refuse(obstacle, "The reference kernels run only on the CPU.");
+    if (strcmp(config->instruction_set, "auto") != 0)
+        return refuse(obstacle, "--isa chooses among the CPU's kernels.");
     const int count = gpu_count(obstacle);
     if (!all_accept(count > 0, obstacle)) return false;
 

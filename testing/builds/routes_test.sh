@@ -30,7 +30,7 @@ test_plain_make_takes_every_library() {
 test_each_library_can_be_left_out() {
     copy_build_files
     for name in MPI OPENMP HWLOC JANSSON CUDA; do
-        expect_status 0 make -C tree NVCC=true "$name=no"
+        expect_status 0 make -C tree NVCC='echo compute_90' "$name=no"
         expect_built tree/bin/xhpcg "${name,,}=0"
         expect_equal "$(grep -Ec '^(mpi|openmp|hwloc|jansson|cuda)=1' built.txt)" 4
     done
@@ -66,7 +66,7 @@ test_what_is_asked_for_and_absent_stops_the_build() {
 test_setup_files_under_the_usual_names() {
     copy_build_files
     while read -r arch words; do
-        expect_status 0 make -C tree NVCC=true arch="$arch"
+        expect_status 0 make -C tree NVCC='echo compute_90' arch="$arch"
         # shellcheck disable=SC2086
         expect_built tree/bin/xhpcg $words
     done <<'END'

@@ -43,6 +43,11 @@ test_eight_ranks() {
     SHIM_GPUS=8 expect_each_method_valid launch 8 1
 }
 
+test_naming_an_instruction_set_keeps_auto_on_the_cpu() {
+    expect_status 0 "$ON_SHIM" 16 16 16 --isa="$([[ $(uname -m) == aarch64 ]] && echo neon || echo baseline)"
+    expect_match 'Device +CPU' out.txt
+}
+
 test_sets_repeat_exactly() {
     expect_valid "$ON_SHIM" 16 16 16 1
     (($(report_value 'Implementation::Timed sets') > 1)) || skip "one set took the whole second"

@@ -81,17 +81,25 @@ test_memory_picks_a_box_that_is_official() {
     expect_match '^Plan::Official size and length=yes' out.txt
 }
 
-test_dry_run_predicts_the_real_run() {
-    expect_status 0 "$XHPCG" -n80
-    expect_status 0 "$XHPCG" -n80 --dry-run
+# expect_true_prediction MOST_BYTES_A_ROW OPTION...
+expect_true_prediction() {
+    local most=$1
+    shift
+    expect_status 0 "$XHPCG" -n80 --device=cpu "$@"
+    expect_status 0 "$XHPCG" -n80 --device=cpu "$@" --dry-run
     diff <(grep -v '^Plan' out.txt) <(grep -E '^(Machine|Global|Processor|Local|Linear)' HPCG-*.txt)
     local peak data
     peak=$(report_value 'Implementation::Peak resident memory per rank (Gbytes)')
     data=$(report_value 'Memory Use Information::Total memory used for data (Gbytes)')
     expect_true "($(screen_value 'Peak memory per rank (Gbytes)') / $peak - 1) ^ 2 <= 0.05 ^ 2"
     expect_true "($(screen_value 'Data in the timed sets (Gbytes)') / $data - 1) ^ 2 <= 0.05 ^ 2"
-    expect_true "$data < $peak && $peak * 1e9 <= 715 * 80 ^ 3 + 100e6"
+    expect_true "$data < $peak && $peak * 1e9 <= $most * 80 ^ 3 + 100e6"
 }
+
+test_dry_run_predicts_the_real_run() { expect_true_prediction 715; }
+test_dry_run_predicts_natural_order() { expect_true_prediction 715 --smoother=level; }
+test_dry_run_predicts_strict_colours() { expect_true_prediction 715 --smoother=color --kernels=strict; }
+test_dry_run_predicts_matrix_free_kernels() { expect_true_prediction 150 --kernels=stencil; }
 
 test_tune_writes_its_winner_and_keeps_old_files() {
     printf 'mine\nmine\n24 24 24\n77\n' | tee hpcg.dat >original
