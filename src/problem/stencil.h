@@ -76,8 +76,9 @@ PORTABLE double stencil_rhs(const Box *box, Point point) {
                                      stencil_reach(box, 2, point.z));
 }
 
-/* The terms of a 3 x 3 patch of a halo's face, whose lines are `line` apart. Its weights are `across`
- * apart within a line, and `along` from line to line. Both pointers are to the patch's middle. */
+/* The terms of a 3 x 3 patch of a halo's face, whose lines are `line` apart. Its weights are
+ * `across` apart within a line, and `along` from line to line. Both pointers are to the patch's
+ * middle. */
 PORTABLE double stencil_patch_terms(const double *weight, int across, int along,
                                     const double *values, int line) {
     double sum = 0.0;

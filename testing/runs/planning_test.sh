@@ -87,6 +87,7 @@ expect_true_prediction() {
     shift
     expect_status 0 "$XHPCG" -n80 --device=cpu "$@"
     expect_status 0 "$XHPCG" -n80 --device=cpu "$@" --dry-run
+    [[ $* != *stencil* ]] || mv Matrix-Free-*.txt HPCG-.txt # Where report_value looks.
     diff <(grep -v '^Plan' out.txt) <(grep -E '^(Machine|Global|Processor|Local|Linear)' HPCG-*.txt)
     local peak data
     peak=$(report_value 'Implementation::Peak resident memory per rank (Gbytes)')
