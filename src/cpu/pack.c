@@ -141,8 +141,10 @@ static void create_streams(const Job *job, Share *share) {
     const Offset entries = (Offset)(per_position * share->slices * SLICE);
     share->lower = stream_create(share->slices, entries, short_indices);
     share->upper = stream_create(share->slices, entries, short_indices);
+    /* The injected rows' colour comes last, so nearly all of their entries are in L. */
+    const double per_injected = (job->schedule->smoother == SMOOTHER_LEVEL ? 1 : 2) * per_position;
     share->injected = stream_create((Row)groups_of(share->injected_count, SLICE),
-                                    (Offset)(per_position * share->injected_count), short_indices);
+                                    (Offset)(per_injected * share->injected_count), short_indices);
 }
 
 static void start_share(void *context, Team team) {

@@ -46,16 +46,27 @@ static void fit(Stream *stream, size_t spare_slots) {
     *stream = (Stream){{begin[0], begin[1], begin[2]}, {end[0], end[1], end[2]}};
 }
 
-/* Spreads a short row over the slots. Those that it skips keep a zero, at the pattern's column. */
-static void align_row(Slots *slots, double *value, int lane, const Entries *row,
-                      const Entries *pattern) {
-    for (int slot = 0; slot < slots->count; slot++)
-        slots->column[slot][lane] = pattern->column[slot];
-    for (int entry = 0, slot = 0; entry < row->count; entry++, slot++) {
-        slot =
-            slot_for(row->column[entry], pattern->column, slot, slots->count - row->count + entry);
-        slots->column[slot][lane] = row->column[entry];
-        value[slot * SLICE + lane] = row->value[entry];
+/* Where each of the pattern's entries is stored: by ascending column, which makes runs long. */
+static void rank_entries(const Entries *pattern, int *rank) {
+    for (int entry = 0; entry < pattern->count; entry++) {
+        int below = 0;
+        for (int other = 0; other < pattern->count; other++)
+            below += pattern->column[other] < pattern->column[entry];
+        rank[entry] = below;
+    }
+}
+
+/* A short row is spread over the slots. Those that it skips keep a zero, at the pattern's column.
+ */
+static void fill_lane(Slots *slots, double *value, int lane, const Entries *row,
+                      const Entries *pattern, const int *rank) {
+    const int count = row->count, spare = pattern->count - count;
+    for (int slot = 0; spare && slot < pattern->count; slot++)
+        slots->column[rank[slot]][lane] = pattern->column[slot];
+    for (int entry = 0, slot = 0; entry < count; entry++, slot++) {
+        if (spare) slot = slot_for(row->column[entry], pattern->column, slot, entry + spare);
+        slots->column[rank[slot]][lane] = row->column[entry];
+        value[rank[slot] * SLICE + lane] = row->value[entry];
     }
 }
 
@@ -63,17 +74,11 @@ static void fill_slots(Slots *slots, double *value, const Entries rows[SLICE]) {
     const Entries *pattern = rows;
     for (int lane = 1; lane < SLICE; lane++)
         if (rows[lane].count > pattern->count) pattern = &rows[lane];
-    const int count = slots->count = pattern->count;
-    for (int lane = 0; lane < SLICE; lane++) {
-        if (rows[lane].count < count) {
-            align_row(slots, value, lane, &rows[lane], pattern);
-            continue;
-        }
-        for (int slot = 0; slot < count; slot++) {
-            slots->column[slot][lane] = rows[lane].column[slot];
-            value[slot * SLICE + lane] = rows[lane].value[slot];
-        }
-    }
+    int rank[MAX_ROW_ENTRIES];
+    rank_entries(pattern, rank);
+    slots->count = pattern->count;
+    for (int lane = 0; lane < SLICE; lane++)
+        fill_lane(slots, value, lane, &rows[lane], pattern, rank);
 }
 
 /* The longest run that can start at this slot. */

@@ -4,7 +4,7 @@
 #include "cpu/slices.h"
 #include "problem/matrix.h"
 
-/* One row's entries in one part of the matrix. */
+/* One row's entries in one part of the matrix. No column appears twice. */
 typedef struct {
     int count;
     Row column[MAX_ROW_ENTRIES];

@@ -13,7 +13,7 @@ static const double NATURAL_ORDER_EFFICIENCY[LEVELS] = {0.88, 0.85, 0.5, 0.2};
 
 /* How much slower `color` sweeps the finest level than `block`, since it reads x again for each
  * colour. On the coarser ones x stays in the cache, and `color` converges a little better. */
-static const double COLOR_COST = 1.15;
+static const double COLOR_COST = 1.05;
 
 double sweep_efficiency(const Staging *staging, Row rows, ScheduleRequest request) {
     double path = 0.0;

@@ -18,7 +18,7 @@ row() {
     shift 2
     IFS=x read -ra sides <<<"$box"
     rm -f "$scratch"/*
-    printf '| %-11s | %3d x %-3d | %-32s |' "$box" "$ranks" "$threads" "$*"
+    printf '| %-11s | %3d x %-3d | %-34s |' "$box" "$ranks" "$threads" "$*"
     OMP_NUM_THREADS=$threads mpirun --bind-to none -np "$ranks" "$XHPCG" "${sides[@]}" 0 \
         --device=cpu --output="$scratch" "$@" >"$scratch/screen" 2>&1 </dev/null || status=$?
     if ((status == REFUSED)); then
@@ -38,7 +38,7 @@ row() {
             printf " %7.2f | %10d | %5.1f%% | %13.0f | %8.3f | %10.0f |\n", rating, iterations,
                 100 * preparation / (preparation + 10 * timed), 1e9 * preparation * cores / rows,
                 rating / bandwidth, 1e9 * peak * ranks / rows
-        }' cores="$cores" "$scratch"/HPCG-*.txt
+        }' cores="$cores" "$scratch"/*_*.txt
 }
 
 boxes() {

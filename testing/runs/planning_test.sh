@@ -87,8 +87,7 @@ expect_true_prediction() {
     shift
     expect_status 0 "$XHPCG" -n80 --device=cpu "$@"
     expect_status 0 "$XHPCG" -n80 --device=cpu "$@" --dry-run
-    [[ $* != *stencil* ]] || mv Matrix-Free-*.txt HPCG-.txt # Where report_value looks.
-    diff <(grep -v '^Plan' out.txt) <(grep -E '^(Machine|Global|Processor|Local|Linear)' HPCG-*.txt)
+    diff <(grep -v '^Plan' out.txt) <(grep -E '^(Machine|Global|Processor|Local|Linear)' ./*_*.txt)
     local peak data
     peak=$(report_value 'Implementation::Peak resident memory per rank (Gbytes)')
     data=$(report_value 'Memory Use Information::Total memory used for data (Gbytes)')

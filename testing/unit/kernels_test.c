@@ -132,7 +132,7 @@ static void a_slot_is_narrow_exactly_when_it_fits(void **state) {
     Entries rows[SLICE] = {0};
     for (int lane = 0; lane < SLICE; lane++) {
         entries_add(&rows[lane], lane == 0 ? 1000 + UINT16_MAX : 1000, 1.0);
-        entries_add(&rows[lane], lane == 0 ? 1001 + UINT16_MAX : 1000, 1.0);
+        entries_add(&rows[lane], lane == 0 ? 1002 + UINT16_MAX : 1001, 1.0);
     }
     Stream stream = stream_create(0, 0, true);
     stream_append(&stream, rows, true);
