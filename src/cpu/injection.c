@@ -4,8 +4,8 @@
 
 typedef struct {
     Injection injection;
-    const Schedule *fine, *coarse;
-    const Row *injected;
+    const Schedule *fine;
+    const Row *coarse_position, *injected;
     Row *mark;   /* For each fine position, its coarse position plus 1, or else 0. */
     Row *marked; /* For each thread, the marks in its share. */
 } Job;
@@ -14,7 +14,7 @@ static void mark_share(void *context, Team team) {
     const Job *job = context;
     const Range share = team_share(team, job->injection.count);
     for (int64_t row = share.begin; row < share.end; row++)
-        job->mark[job->fine->position[job->injected[row]]] = job->coarse->position[row] + 1;
+        job->mark[job->fine->position[job->injected[row]]] = job->coarse_position[row] + 1;
 }
 
 static void count_share(void *context, Team team) {
@@ -38,13 +38,13 @@ static void list_share(void *context, Team team) {
     }
 }
 
-Injection injection_create(Cpu *cpu, const Schedule *fine, const Schedule *coarse,
+Injection injection_create(Cpu *cpu, const Schedule *fine, const Row *coarse_position,
                            const Row *injected, Row coarse_rows) {
     Device *device = &cpu->base;
     Job job = {{coarse_rows, device->ops->allocate(device, coarse_rows, sizeof(Row)),
                 device->ops->allocate(device, coarse_rows, sizeof(Row))},
                fine,
-               coarse,
+               coarse_position,
                injected,
                memory_allocate(fine->length, sizeof(Row)),
                memory_allocate(cpu->threads, sizeof(Row))};

@@ -10,5 +10,5 @@ typedef struct {
 } Injection;
 
 /* `injected` gives each coarse row's fine row. The lists are the device's. */
-Injection injection_create(Cpu *cpu, const Schedule *fine, const Schedule *coarse,
+Injection injection_create(Cpu *cpu, const Schedule *fine, const Row *coarse_position,
                            const Row *injected, Row coarse_rows);

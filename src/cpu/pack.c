@@ -56,9 +56,10 @@ static void split_row(Packer *packer, Row position, Entries *lower, Entries *upp
     const Row *position_of = job->schedule->position, row = job->schedule->row[position];
     const Row first = packer->share.first_slice * SLICE;
     const uint32_t owned = (uint32_t)packer->share.slices * SLICE;
+    lower->count = upper->count = 0;
+    if (row < 0) return; /* Padding. */
     int lower_count = 0, upper_count = 0;
-    for (Offset entry = row < 0 ? 0 : matrix.start[row], end = row < 0 ? 0 : matrix.start[row + 1];
-         entry < end; entry++) {
+    for (Offset entry = matrix.start[row], end = matrix.start[row + 1]; entry < end; entry++) {
         const Row column = matrix.column[entry];
         if (column == row) job->packed->diagonal[position] = matrix.value[entry];
         if (column == row || column >= matrix.rows) continue;

@@ -173,27 +173,25 @@ static void count_bytes(Sparse *sparse, int level) {
  * come. That keeps the peak below what the reference code needs. */
 static void pack_levels(Sparse *sparse, Problem *problem, const Method *method) {
     Cpu *cpu = sparse->cpu;
-    Schedule coarse = {0};
     for (int level = LEVELS - 1; level >= 0; level--) {
         const Level *source = &problem->level[level];
+        Layout *layout = &sparse->base.layout[level];
         Schedule schedule = schedule_create(
             &source->matrix, (ScheduleRequest){method->smoother[level], level, SLICE, cpu->threads,
                                                cpu->threads, method->block_size, method->colors});
         Injection injection = {0};
         if (level < LEVELS - 1) {
-            injection = injection_create(cpu, &schedule, &coarse, source[1].injected,
+            injection = injection_create(cpu, &schedule, layout[1].position, source[1].injected,
                                          source[1].matrix.rows);
             problem_release_matrix(problem, level + 1);
         }
         sparse->packed[level] =
             pack_level(cpu, source, &schedule, injection, sparse->base.techniques);
 
-        Layout *layout = &sparse->base.layout[level];
         *layout = (Layout){.length = schedule.length,
                            .position = cpu_adopt(cpu, schedule.position),
                            .smoother = schedule.smoother};
         schedule_describe(&schedule, layout->detail, sizeof layout->detail);
-        coarse = (Schedule){.position = schedule.position};
         schedule.position = NULL;
         schedule_destroy(&schedule);
     }
