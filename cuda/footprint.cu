@@ -26,16 +26,17 @@ double slots_of(const Box *box, int level, double padding) {
 }
 
 double sparse_level(const Box *box, const Method *method, int level) {
-    const Techniques techniques = techniques_of(method->kernels);
+    const Techniques techniques = techniques_of(method);
     const double rows = footprint_rows(box, level);
     const double padding = padding_of(box, method->smoother[level], level);
-    const double wide = techniques.short_indices ? TYPICAL_WIDE_SHARE : 1.0;
+    const double wide = uses(techniques, TECHNIQUE_SHORT_INDICES) ? TYPICAL_WIDE_SHARE : 1.0;
     const double slot = wide * (WIDE_SLOT_BYTES + sizeof(Row)) + (1.0 - wide) * NARROW_SLOT_BYTES;
     /* An injected row's L is all of the row where its colour comes last, and otherwise half. */
-    const double injected = level + 1 == LEVELS || !techniques.injected_residual ? 0.0
-                            : method->smoother[level] == SMOOTHER_LEVEL          ? 1.0 / 16
-                                                                                 : 1.0 / 8;
-    const int vectors = level == 0 || !techniques.injected_residual ? 3 : 2;
+    const double injected = level + 1 == LEVELS || !uses(techniques, TECHNIQUE_INJECTED_RESIDUAL)
+                                ? 0.0
+                            : method->smoother[level] == SMOOTHER_LEVEL ? 1.0 / 16
+                                                                        : 1.0 / 8;
+    const int vectors = level == 0 || !uses(techniques, TECHNIQUE_INJECTED_RESIDUAL) ? 3 : 2;
     const double lists =
         rows * 1.5 * sizeof(Row); /* Positions, injection and the slices' starts. */
     return slots_of(box, level, padding) * (1.0 + injected) * slot + lists +

@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 extern "C" {
+#include "base/clock.h"
+#include "device/gpu.h"
 #include "machine/channel.h"
-#include "machine/clock.h"
-#include "machine/gpu.h"
 #include "machine/ranks.h"
 #include "ordering/color_rule.h"
 #include "ordering/schedule.h"

@@ -100,7 +100,7 @@ void presmooth(Backend *backend, int index, const double *r, double *x) {
     const SparseBackend *sparse = sparse_of(backend);
     const Sweep operands = sweep_of(sparse, index, r, x);
     sweep<FORWARD>(sparse, index, ForwardFromZero{operands});
-    if (sparse->techniques.reused_sums)
+    if (uses(sparse->techniques, TECHNIQUE_REUSED_SUMS))
         sweep<BACKWARD>(sparse, index, BackwardFromZero{operands});
     else
         sweep<BACKWARD>(sparse, index, Relax{operands});
@@ -110,7 +110,7 @@ void restrict_residual(Backend *backend, int index, const double *r, const doubl
                        double *coarse_r) {
     const SparseBackend *sparse = sparse_of(backend);
     const SparseLevel &level = sparse->level[index];
-    if (sparse->techniques.injected_residual)
+    if (uses(sparse->techniques, TECHNIQUE_INJECTED_RESIDUAL))
         return for_each(sparse->gpu, level.injected_count, sparse->tuning.multiply_threads,
                         MultiplyPart{level.injected_lower.view, level.kept.get(), coarse_r,
                                      level.injected_coarse.get()});
@@ -129,7 +129,7 @@ void prolong(Backend *backend, int index, const double *coarse_x, double *x) {
 void postsmooth(Backend *backend, int index, const double *r, double *x, double *sum) {
     const SparseBackend *sparse = sparse_of(backend);
     const Sweep operands = sweep_of(sparse, index, r, x);
-    if (!sparse->techniques.reused_sums) {
+    if (!uses(sparse->techniques, TECHNIQUE_REUSED_SUMS)) {
         sweep<FORWARD>(sparse, index, Relax{operands});
         return sweep<BACKWARD>(sparse, index, Relax{operands});
     }
@@ -188,10 +188,10 @@ void pack_injection(SparseBackend *sparse, SparseLevel *level, Matrix matrix, co
     const Owned<Row> unsorted = look_up(gpu, count, coarse->injected, position);
     level->injected_coarse = order_by_key(gpu, count, unsorted.get(), 1, level->length);
     level->injected_fine = look_up(gpu, count, level->injected_coarse.get(), unsorted.get());
-    if (!sparse->techniques.injected_residual) return;
+    if (!uses(sparse->techniques, TECHNIQUE_INJECTED_RESIDUAL)) return;
     const Owned<Row> rows = look_up(gpu, count, level->injected_coarse.get(), coarse->injected);
-    level->injected_lower =
-        pack(gpu, {matrix, position, count, rows.get(), LOWER}, sparse->techniques.short_indices);
+    level->injected_lower = pack(gpu, {matrix, position, count, rows.get(), LOWER},
+                                 uses(sparse->techniques, TECHNIQUE_SHORT_INDICES));
 }
 
 void pack_level(SparseBackend *sparse, const Problem *problem, const Method *method, int index) {
@@ -199,13 +199,13 @@ void pack_level(SparseBackend *sparse, const Problem *problem, const Method *met
     SparseLevel *level = &sparse->level[index];
     const Matrix matrix = problem->level[index].matrix;
     const Halo *halo = &problem->level[index].halo;
-    const bool short_indices = sparse->techniques.short_indices;
+    const bool short_indices = uses(sparse->techniques, TECHNIQUE_SHORT_INDICES);
 
     level->order = order_create(gpu, matrix, method, index, &sparse->layout[index]);
     level->stages = upload(gpu, level->order.stages.data(), level->order.stages.size());
     const Row length = level->length = sparse->layout[index].length;
     const Row *position = level->order.position.get(), *row = level->order.row.get();
-    const bool multiplies = index == 0 || !sparse->techniques.injected_residual;
+    const bool multiplies = index == 0 || !uses(sparse->techniques, TECHNIQUE_INJECTED_RESIDUAL);
     if (multiplies && sparse->layout[index].smoother == SMOOTHER_COLOR)
         level->visit = order_by_key(gpu, length / WARP, row, WARP, matrix.rows);
 
@@ -225,7 +225,7 @@ void pack_level(SparseBackend *sparse, const Problem *problem, const Method *met
 void add_vectors(SparseBackend *sparse, int index) {
     SparseLevel *level = &sparse->level[index];
     level->inverse = invert(sparse->gpu, level->length, level->diagonal.get());
-    if (index > 0 && sparse->techniques.injected_residual) level->diagonal.reset();
+    if (index > 0 && uses(sparse->techniques, TECHNIQUE_INJECTED_RESIDUAL)) level->diagonal.reset();
     level->kept = allocate<double>(sparse->gpu, level->length);
     if (index == 0) return;
     const SparseLevel *fine = &sparse->level[index - 1];
@@ -253,7 +253,7 @@ Backend *sparse_backend_create(Gpu *gpu, Problem *problem, const Method *method)
     sparse->ops = &SPARSE_OPS;
     sparse->device = sparse->gpu = gpu;
     sparse->tuning = gpu->tuning;
-    sparse->techniques = techniques_of(method->kernels);
+    sparse->techniques = techniques_of(method);
     size_t most_blocks = 0;
     for (int index = 0; index < LEVELS; index++) {
         pack_level(sparse, problem, method, index);

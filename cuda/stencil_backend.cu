@@ -140,7 +140,7 @@ Backend *stencil_backend_create(Gpu *gpu, const Problem *problem) {
     stencil->ops = &STENCIL_OPS;
     stencil->device = stencil->gpu = gpu;
     stencil->tuning = gpu->tuning;
-    stencil->techniques = techniques_of(KERNELS_STENCIL);
+    stencil->techniques = KERNEL_SET[KERNELS_STENCIL].techniques;
     for (int index = 0; index < LEVELS; index++) lay_out_level(stencil, problem, index);
 
     const Box &box = problem->level[0].box;

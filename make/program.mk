@@ -5,7 +5,7 @@ objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
 # An optional library's calls are in files that end in _NAME.c, whose twins end in _noNAME.c.
 unwanted = $(if $(filter yes,$2),%_no$1.c,%_$1.c)
 ALL_SOURCES := $(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c))
-SIMD_SOURCES := $(filter src/cpu/simd/%,$(ALL_SOURCES))
+SIMD_SOURCES := $(filter %_simd.c,$(ALL_SOURCES))
 COMMON_SOURCES := $(filter-out src/main.c $(SIMD_SOURCES) %_nocuda.c \
     $(call unwanted,openmp,$(WITH_OPENMP)) $(call unwanted,hwloc,$(WITH_HWLOC)) \
     $(call unwanted,jansson,$(WITH_JANSSON)),$(ALL_SOURCES))

@@ -1,6 +1,6 @@
 # Installs the program, and packs the sources.
 
-version_macro = $(shell sed -n 's/.*define $1 "\(.*\)"/\1/p' src/version.h)
+version_macro = $(shell sed -n 's/.*define $1 "\(.*\)"/\1/p' src/base/version.h)
 PROGRAM := $(call version_macro,HPCG_PROGRAM)
 VERSION := $(call version_macro,HPCG_VERSION)
 RELEASE := $(PROGRAM)-$(VERSION)

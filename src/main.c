@@ -1,10 +1,12 @@
 /* Reads the configuration, prepares the job, and runs, plans or tunes it. */
+#include "base/version.h"
 #include "benchmark/job.h"
-#include "benchmark/run.h"
 #include "benchmark/signals.h"
-#include "benchmark/tune.h"
-#include "report/report.h"
-#include "version.h"
+#include "commands/dry_run.h"
+#include "commands/run.h"
+#include "commands/tune.h"
+#include "report/files.h"
+#include "report/json.h"
 
 static bool read_config(Config *config, int argc, char **argv, Refusal *refusal) {
     const bool accepted =
@@ -14,13 +16,11 @@ static bool read_config(Config *config, int argc, char **argv, Refusal *refusal)
     return true;
 }
 
-static int print_plan(const Job *job) {
-    if (ranks_self() == 0) {
-        Tree *plan = report_of_plan(job);
-        tree_write(plan, stdout);
-        tree_destroy(plan);
-    }
-    return STATUS_VALID;
+static bool check_request(const Config *config, Refusal *refusal) {
+    if (config->json && !json_is_available())
+        return refuse(refusal, "--json needs the Jansson library, and this build has none. "
+                               "Install it and build again, or leave --json out.");
+    return all_accept(ranks_self() != 0 || files_check_folder(config->output, refusal), refusal);
 }
 
 static int act(const Config *config, Refusal *refusal) {
@@ -32,9 +32,10 @@ static int act(const Config *config, Refusal *refusal) {
         if (ranks_self() == 0) puts(HPCG_PROGRAM " " HPCG_VERSION " (HPCG 3.1)");
         return STATUS_VALID;
     }
+    if (!check_request(config, refusal)) return STATUS_REFUSED;
     Job *job = job_create(config, refusal);
     if (!job) return STATUS_REFUSED;
-    const int status = config->action == ACTION_DRY_RUN ? print_plan(job)
+    const int status = config->action == ACTION_DRY_RUN ? dry_run(job)
                        : config->action == ACTION_TUNE  ? tune(job)
                                                         : run_benchmark(job, refusal);
     job_destroy(job);

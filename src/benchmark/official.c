@@ -1,6 +1,6 @@
 #include "benchmark/official.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 static bool fills_enough(double live_bytes, double memory) {
     return 100.0 * live_bytes >= OFFICIAL_PERCENT * memory;

@@ -1,10 +1,10 @@
 #include "benchmark/phases.h"
 
+#include "base/text.h"
 #include "benchmark/profile.h"
 #include "benchmark/signals.h"
+#include "benchmark/ticker.h"
 #include "benchmark/validation.h"
-#include "report/progress.h"
-#include "report/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ static const double BANDWIDTH_BYTES = 1e9;
 
 typedef struct {
     const Job *job;
-    Progress progress;
+    Ticker ticker;
     FILE *log;
     System system;
     double tolerance; /* The reference solve's scaled residual. */
@@ -27,33 +27,33 @@ typedef struct {
 } Run;
 
 static void set_up(Run *run) {
-    progress_begin(&run->progress, "Set-up", 0.0);
+    ticker_begin(&run->ticker, "Set-up", 0.0);
     run->result.effort.setup_seconds =
         system_set_up(&run->system, run->job->platform.device, &run->job->config);
     problem_check(run->system.problem);
-    progress_end(&run->progress, "%.3g s charged", run->result.effort.setup_seconds);
+    ticker_end(&run->ticker, "%.3g s charged", run->result.effort.setup_seconds);
 }
 
 static void run_reference(Run *run) {
     const Config *config = &run->job->config;
-    progress_begin(&run->progress, "Reference timing", 0.0);
+    ticker_begin(&run->ticker, "Reference timing", 0.0);
     System reference = system_for_reference(&run->system, &run->job->platform, config);
     const double seconds =
         system_time_kernels(&reference, config->seconds > 0 ? REFERENCE_CALLS : 1);
     run->result.reference_seconds = seconds;
-    progress_end(&run->progress, "%.3g s for SpMV and MG", seconds);
+    ticker_end(&run->ticker, "%.3g s for SpMV and MG", seconds);
 
-    progress_begin(&run->progress, "Reference solve", REFERENCE_ITERATIONS * seconds);
+    ticker_begin(&run->ticker, "Reference solve", REFERENCE_ITERATIONS * seconds);
     run->tolerance = system_find_tolerance(&reference);
     system_destroy(&reference);
-    progress_end(&run->progress, "residual %g", run->tolerance);
+    ticker_end(&run->ticker, "residual %g", run->tolerance);
 }
 
 static void optimise(Run *run) {
     Result *result = &run->result;
-    progress_begin(&run->progress, "Optimisation", 0.0);
+    ticker_begin(&run->ticker, "Optimisation", 0.0);
     result->effort.optimise_seconds = system_optimise(&run->system, &run->job->config.method);
-    progress_end(&run->progress, "%.3g s charged", result->effort.optimise_seconds);
+    ticker_end(&run->ticker, "%.3g s charged", result->effort.optimise_seconds);
 
     const Backend *backend = run->system.backend;
     result->techniques = backend->techniques;
@@ -65,19 +65,19 @@ static void optimise(Run *run) {
 }
 
 static void validate(Run *run) {
-    progress_begin(&run->progress, "Validation", 0.0);
+    ticker_begin(&run->ticker, "Validation", 0.0);
     validate_kernels(&run->system, &run->result.checks, run->log);
-    progress_end(&run->progress, "%s", checks_all_pass(&run->result.checks) ? "passed" : "FAILED");
+    ticker_end(&run->ticker, "%s", checks_all_pass(&run->result.checks) ? "passed" : "FAILED");
 }
 
 static void count_iterations(Run *run) {
     Checks *checks = &run->result.checks;
-    progress_begin(&run->progress, "Iteration count", 0.0);
+    ticker_begin(&run->ticker, "Iteration count", 0.0);
     run->solve = system_count_iterations(&run->system, run->tolerance);
     run->result.effort.iterations = run->solve.iterations;
     validate_convergence(run->solve, run->tolerance, checks, run->log);
-    progress_end(&run->progress, "%d iterations a set%s", run->solve.iterations,
-                 checks_pass(checks, CHECK_ITERATIONS) ? "" : ", FAILED");
+    ticker_end(&run->ticker, "%d iterations a set%s", run->solve.iterations,
+               checks_pass(checks, CHECK_ITERATIONS) ? "" : ", FAILED");
 }
 
 static void record_set(Run *run, Set set) {
@@ -99,7 +99,7 @@ static void time_sets(Run *run) {
     Effort *effort = &result->effort;
     /* A run that has already failed gets one set for its report, not the whole allocation. */
     const double goal = checks_all_pass(&result->checks) ? run->job->config.seconds : 0.0;
-    progress_begin(&run->progress, "Timed sets", goal);
+    ticker_begin(&run->ticker, "Timed sets", goal);
     profile_start(run->job->platform.device);
     for (;;) {
         double seconds;
@@ -108,20 +108,20 @@ static void time_sets(Run *run) {
         if (effort->timed_seconds >= goal) break;
         result->interrupted = signals_ask_to_stop();
         if (result->interrupted) break;
-        progress_after_set(&run->progress, effort, goal);
+        ticker_after_set(&run->ticker, effort, goal);
     }
     result->profile = profile_finish(&run->system, (double)effort->sets * effort->iterations);
-    progress_end(&run->progress, "%lld set%s%s", (long long)effort->sets, plural(effort->sets),
-                 result->interrupted ? ", ended early by SIGUSR1" : "");
+    ticker_end(&run->ticker, "%lld set%s%s", (long long)effort->sets, plural(effort->sets),
+               result->interrupted ? ", ended early by SIGUSR1" : "");
 }
 
 static void check_sets(Run *run) {
     Checks *checks = &run->result.checks;
-    progress_begin(&run->progress, "Reproducibility", 0.0);
+    ticker_begin(&run->ticker, "Reproducibility", 0.0);
     validate_solution(&run->system, run->last_set, checks, run->log);
     validate_sets(run->result.sets, run->result.effort.sets, run->solve, checks);
-    progress_end(&run->progress, "variance %g%s", checks->residual_variance,
-                 checks_pass(checks, CHECK_REPRODUCIBILITY) ? "" : ", FAILED");
+    ticker_end(&run->ticker, "variance %g%s", checks->residual_variance,
+               checks_pass(checks, CHECK_REPRODUCIBILITY) ? "" : ", FAILED");
 }
 
 /* The bandwidth trial takes the place of the system, so it cannot raise the peak. */
@@ -143,7 +143,7 @@ static void release_and_measure(Run *run) {
 
 Result phases_run(const Job *job, FILE *screen, FILE *log) {
     Run run = {.job = job,
-               .progress = {.screen = screen},
+               .ticker = {.screen = screen},
                .log = log,
                .result.effort.totals = totals_of(&job->config.domain)};
     set_up(&run);

@@ -1,7 +1,7 @@
 #include "benchmark/plan.h"
 
-#include "machine/memory.h"
-#include "report/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <math.h>
 

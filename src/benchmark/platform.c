@@ -1,7 +1,7 @@
 #include "benchmark/platform.h"
 
+#include "base/memory.h"
 #include "cpu/cpu.h"
-#include "machine/memory.h"
 
 #include <string.h>
 

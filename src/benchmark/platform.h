@@ -2,7 +2,9 @@
 #pragma once
 
 #include "config/config.h"
-#include "machine/placement.h"
+#include "device/gpu.h"
+#include "placement/placement.h"
+#include "problem/problem.h"
 
 typedef struct {
     Node *node;

@@ -1,8 +1,8 @@
 /* HPCG's models of flops and bytes, and the rating that follows from them. */
 #pragma once
 
+#include "base/types.h"
 #include "problem/domain.h"
-#include "types.h"
 
 enum { REFERENCE_ITERATIONS = 50 };
 

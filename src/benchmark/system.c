@@ -1,7 +1,7 @@
 #include "benchmark/system.h"
 
+#include "base/clock.h"
 #include "benchmark/rating.h"
-#include "machine/clock.h"
 #include "reference/reference.h"
 
 enum { MAX_ITERATIONS = 10 * REFERENCE_ITERATIONS };

@@ -1,7 +1,7 @@
 #include "benchmark/validation.h"
 
-#include "machine/memory.h"
-#include "report/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <float.h>
 #include <math.h>

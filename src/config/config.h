@@ -1,9 +1,9 @@
 /* A run's settings, from the command line and hpcg.dat. Plain data: rank 0 reads and broadcasts. */
 #pragma once
 
-#include "machine/failure.h"
+#include "base/failure.h"
+#include "base/method.h"
 #include "problem/domain.h"
-#include "solver/method.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -21,7 +21,12 @@ typedef struct {
     Method method;
     DeviceChoice device;
     char instruction_set[32]; /* For cpu_create(). */
+    double tolerance;         /* If above 0, it stands in for the reference solve's residual. */
+    bool stages_halos;        /* A GPU's halos go through the host, whatever MPI can do. */
+    bool independent;         /* A launcher's tasks may each run as a job of their own. */
     bool json, quiet;
+    char label[256];         /* The user's words for the report, as typed. */
+    char command_line[1024]; /* As typed, and cut short if need be. */
     char output[PATH_MAX];   /* The folder for the report and the log. */
     char dat_file[PATH_MAX]; /* The file that was read; empty if none was. */
     bool box_is_default;     /* Neither the command line nor a file gave a size. */
@@ -38,7 +43,3 @@ void config_print_help(FILE *stream);
 
 /* Writes an hpcg.dat that config_read() turns into the same domain, seconds and method. */
 void config_write_dat(const Config *config, const char *title, FILE *stream);
-
-/* As the options spell them. */
-const char *kernels_name(Kernels kernels);
-const char *smoother_name(Smoother smoother);

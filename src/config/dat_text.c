@@ -1,7 +1,7 @@
 #include "config/dat_text.h"
 
+#include "base/memory.h"
 #include "config/options.h"
-#include "machine/memory.h"
 
 #include <ctype.h>
 #include <errno.h>

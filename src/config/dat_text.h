@@ -1,7 +1,7 @@
 /* An input file as numbered lines of text. */
 #pragma once
 
-#include "machine/failure.h"
+#include "base/failure.h"
 
 typedef struct {
     int number; /* From 1, as an editor counts. */

@@ -22,12 +22,12 @@ static void write_number(OptionId id, int number, FILE *stream) {
 
 /* Leaves out what would have no effect, since the reader refuses that. */
 static void write_method(const Method *method, FILE *stream) {
-    write_name(OPTION_KERNELS, kernels_name(method->kernels), stream);
+    write_name(OPTION_KERNELS, KERNEL_SET_NAMES[method->kernels], stream);
     if (!kernels_take_smoother(method->kernels)) return;
     write_key(OPTION_SMOOTHER, stream);
     bool has_blocks = false;
     for (int level = 0; level < LEVELS; level++) {
-        fprintf(stream, "%s%c", smoother_name(method->smoother[level]),
+        fprintf(stream, "%s%c", SMOOTHER_NAMES[method->smoother[level]],
                 level < LEVELS - 1 ? ',' : '\n');
         has_blocks |= smoother_may_use_blocks(method->smoother[level]);
     }

@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char *const kernel_sets[] = {"tuned", "strict", "reference", "stencil", NULL};
-static const char *const smoothers[] = {"auto", "level", "block", "color", NULL};
 static const char *const devices[] = {"auto", "cpu", "gpu", NULL};
 
 #define WHOLE(from, to) .kind = VALUE_WHOLE, .least = (from), .most = (to)
@@ -34,9 +32,9 @@ const Option option_table[OPTIONS] = {
     [OPTION_ZU] = {"zu", "N", "nz in the upper slab", WHOLE(0, INT_MAX)},
 
     [OPTION_KERNELS] = {"kernels", "NAME", "the kernel set; stencil gives no HPCG rating",
-                        .heading = "Method", .kind = VALUE_CHOICE, .choices = kernel_sets},
+                        .heading = "Method", .kind = VALUE_CHOICE, .choices = KERNEL_SET_NAMES},
     [OPTION_SMOOTHER] = {"smoother", "NAMES", "one name, or four with commas, finest level first",
-                         .kind = VALUE_PER_LEVEL, .choices = smoothers},
+                         .kind = VALUE_PER_LEVEL, .choices = SMOOTHER_NAMES},
     [OPTION_BLOCK_SIZE] = {"block-size", "N", "the most rows in a block of the block smoother",
                            WHOLE(1, INT_MAX)},
     [OPTION_COLORS] = {"colors", "N", "the fewest colours for the block smoother",
@@ -60,14 +58,6 @@ const Option option_table[OPTIONS] = {
     [OPTION_HELP] = {"help", .help = "print this text", .letter = 'h', .command_line_only = true},
     [OPTION_VERSION] = {"version", .help = "print the version", .command_line_only = true},
 };
-
-const char *kernels_name(Kernels kernels) {
-    return kernel_sets[kernels];
-}
-
-const char *smoother_name(Smoother smoother) {
-    return smoothers[smoother];
-}
 
 OptionId option_named(const char *name, size_t length) {
     OptionId id = 0;

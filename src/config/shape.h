@@ -1,7 +1,7 @@
 /* HPCG's rules for boxes, process grids and slabs. A refusal names what would work instead. */
 #pragma once
 
-#include "machine/failure.h"
+#include "base/failure.h"
 #include "problem/domain.h"
 
 /* `name` is the side's, such as "nx". */

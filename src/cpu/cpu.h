@@ -1,8 +1,8 @@
 /* The host's cores as a device. */
 #pragma once
 
-#include "machine/failure.h"
-#include "solver/device.h"
+#include "base/failure.h"
+#include "device/device.h"
 
 /* `instruction_set` is "auto" for the best that this processor runs, or one of those that this
  * build holds. Any other is refused, with NULL. Call it after the thread count is set. */

@@ -1,8 +1,8 @@
 /* The CPU device's memory, clock and table of operations. Every call finishes before it returns. */
 #include "cpu/host.h"
 
-#include "machine/clock.h"
-#include "machine/memory.h"
+#include "base/clock.h"
+#include "base/memory.h"
 #include "machine/ranks.h"
 #include "reference/reference.h"
 

@@ -1,7 +1,7 @@
 /* Predicts the CPU back ends' memory from the box. */
-#include "cpu/pack.h"
+#include "cpu/sparse/pack.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 #include "ordering/choice.h"
 #include "solver/footprint.h"
 
@@ -52,14 +52,14 @@ static Order predict_order(const Box *box, int level, Smoother smoother, int thr
 static double stream_bytes_of(const Box *box, int level, Techniques techniques, Order order) {
     const double rows = footprint_rows(box, level);
     const double entries = (footprint_nonzeros(box, level) + DIRECTIONS * rows) / 2 - rows;
-    const double index = techniques.short_indices ? sizeof(uint16_t) : sizeof(Row);
+    const double index = uses(techniques, TECHNIQUE_SHORT_INDICES) ? sizeof(uint16_t) : sizeof(Row);
     const double both = entries * (sizeof(double) + index) + 4 * rows * sizeof(Run) / SLICE;
-    if (!techniques.injected_residual) return both;
+    if (!uses(techniques, TECHNIQUE_INJECTED_RESIDUAL)) return both;
     return both * (1.0 + (order.natural_order ? 1.0 / 16 : 1.0 / 8));
 }
 
 static Footprint sparse_footprint(const Box *box, const Method *method, int threads) {
-    const Techniques techniques = techniques_of(method->kernels);
+    const Techniques techniques = techniques_of(method);
     const double rows = footprint_rows(box, 0), halo = box->columns - box->rows;
     double packed = 12 * halo * (sizeof(double) + sizeof(Row)), vectors = 0.0, unpacked = 0.0;
     for (int level = 0; level < LEVELS; level++) {

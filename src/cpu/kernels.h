@@ -2,8 +2,8 @@
  * part, and returns that part of its dot product. */
 #pragma once
 
-#include "cpu/lines.h"
-#include "cpu/slices.h"
+#include "cpu/sparse/slices.h"
+#include "cpu/stencil/lines.h"
 #include "machine/threads.h"
 
 /* Ranges start and end on multiples of VECTOR_GRAIN, except for the end of a dot product's. */

@@ -1,7 +1,7 @@
 #include "cpu/host.h"
 
+#include "base/memory.h"
 #include "machine/channel.h"
-#include "machine/memory.h"
 
 struct Mailbox {
     Device *device;

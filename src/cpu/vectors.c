@@ -1,8 +1,8 @@
 /* The vector kernels, shared out to the threads. */
 #include "cpu/host.h"
 
-#include "machine/clock.h"
-#include "machine/memory.h"
+#include "base/clock.h"
+#include "base/memory.h"
 
 #include <string.h>
 

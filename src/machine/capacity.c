@@ -1,7 +1,7 @@
 #include "machine/capacity.h"
 
+#include "base/failure.h"
 #include "machine/cgroup.h"
-#include "machine/failure.h"
 
 #include <math.h>
 #include <sys/resource.h>

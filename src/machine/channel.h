@@ -1,7 +1,7 @@
 /* A standing exchange of doubles with a fixed set of other ranks. */
 #pragma once
 
-#include "types.h"
+#include "base/types.h"
 
 typedef struct Channel Channel;
 

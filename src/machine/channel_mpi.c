@@ -1,6 +1,6 @@
 #include "machine/channel.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 
 #include <mpi.h>
 

@@ -1,7 +1,7 @@
 /* A single rank has no peers, so it never opens a channel. */
 #include "machine/channel.h"
 
-#include "machine/failure.h"
+#include "base/failure.h"
 
 static __attribute__((noreturn)) void fail_without_mpi(void) {
     fatal("A build without MPI cannot exchange a halo.");

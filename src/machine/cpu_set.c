@@ -1,6 +1,6 @@
 #include "machine/cpu_set.h"
 
-#include "machine/failure.h"
+#include "base/failure.h"
 
 #include <ctype.h>
 #include <errno.h>

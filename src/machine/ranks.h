@@ -1,6 +1,8 @@
 /* The processes of a run. A build without MPI has one. A failed MPI call ends them all. */
 #pragma once
 
+#include "base/failure.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -26,6 +28,9 @@ int64_t ranks_total(int64_t value);
 int ranks_with_largest(double value);
 void ranks_broadcast(void *data, size_t bytes, int root);
 void ranks_barrier(void);
+
+/* True if every rank accepts; otherwise all get the lowest refusing rank's reason. */
+bool all_accept(bool accepted, Refusal *refusal);
 
 /* The ranks that share this rank's memory, numbered in the order of their ranks. */
 typedef struct Node Node;

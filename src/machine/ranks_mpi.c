@@ -1,7 +1,7 @@
 /* MPI's default error handler ends the job, so no call's result is checked. */
 #include "machine/ranks.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 
 #include <mpi.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "machine/ranks.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "machine/threads.h"
 
-#include "machine/failure.h"
+#include "base/failure.h"
 
 #include <omp.h>
 

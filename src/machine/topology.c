@@ -1,6 +1,6 @@
 #include "machine/topology.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 
 void topology_destroy(Topology *topology) {
     memory_release(topology->core);

@@ -1,7 +1,7 @@
 #include "machine/topology.h"
 
-#include "machine/failure.h"
-#include "machine/memory.h"
+#include "base/failure.h"
+#include "base/memory.h"
 
 #include <errno.h>
 #include <hwloc.h>

@@ -1,8 +1,8 @@
 #include "machine/topology.h"
 
+#include "base/failure.h"
+#include "base/memory.h"
 #include "machine/cgroup.h"
-#include "machine/failure.h"
-#include "machine/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "ordering/blocks.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 #include "machine/threads.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  * colour that none of its earlier neighbours has. */
 #pragma once
 
-#include "types.h"
+#include "base/types.h"
 
 enum { COLOR_WORD = 64 };
 
@@ -23,4 +23,19 @@ PORTABLE int color_lowest_free(uint64_t taken) {
  * starve the coarse levels and cost a fifth more iterations. */
 PORTABLE int color_turn(int color, int colors) {
     return colors - 1 - color;
+}
+
+/* Gives each colour its turn in a forward sweep. touches[c] is the most neighbours of colour c that
+ * any injected row has; on the coarsest level, the rows of colour 0 stand in for the injected ones.
+ *
+ * A symmetric sweep leaves no residual in the colour that it starts with, so starting near the
+ * injected rows would starve the coarse levels. Colours that touch them most go first, ties go to
+ * the higher colour, and so the injected rows' own colour, which touches none, goes last. */
+PORTABLE void color_turns(int colors, const int *touches, int *turn) {
+    for (int color = 0; color < colors; color++) {
+        turn[color] = 0;
+        for (int other = 0; other < colors; other++)
+            turn[color] += touches[other] > touches[color] ||
+                           (touches[other] == touches[color] && other > color);
+    }
 }

@@ -2,8 +2,8 @@
  */
 #include "ordering/schedule.h"
 
-#include "machine/failure.h"
-#include "machine/memory.h"
+#include "base/failure.h"
+#include "base/memory.h"
 #include "machine/threads.h"
 #include "ordering/choice.h"
 

@@ -9,8 +9,8 @@
  * range of every vector. With one thread, positions ascend in the order of the forward sweep. */
 #pragma once
 
+#include "base/method.h"
 #include "problem/matrix.h"
-#include "solver/method.h"
 
 typedef struct {
     Row first_slice;

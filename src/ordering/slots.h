@@ -5,7 +5,7 @@
  * so that they fit 16-bit offsets. Only column numbers decide. */
 #pragma once
 
-#include "types.h"
+#include "base/types.h"
 
 /* Whether a column is within a signed 16-bit offset of the pattern's. */
 PORTABLE bool slot_is_near(Row column, Row pattern) {

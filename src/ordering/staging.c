@@ -3,7 +3,7 @@
  * sequential one on any number of threads. */
 #include "ordering/staging.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 #include "machine/progress.h"
 #include "machine/threads.h"
 #include "ordering/color_rule.h"

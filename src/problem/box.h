@@ -1,13 +1,13 @@
 /* One rank's part of one grid level. C and CUDA both compile this file. */
 #pragma once
 
+#include "base/types.h"
 #include "problem/domain.h"
-#include "types.h"
 
 /* A direction is (dx + 1) + 3 (dy + 1) + 9 (dz + 1), for a step or for a neighbouring rank. */
 enum { DIRECTIONS = 27, CENTRE = 13 };
 
-typedef struct {
+typedef struct Box {
     int size[3];       /* Points along x, y and z. */
     int64_t origin[3]; /* The global coordinates of the first point. */
     int64_t global[3]; /* Points along each axis of the whole grid. */

@@ -1,10 +1,10 @@
 /* Checks a generated problem against the definition, in global coordinates, a plane at a time. */
 #include "problem/problem.h"
 
-#include "machine/failure.h"
-#include "machine/memory.h"
+#include "base/failure.h"
+#include "base/memory.h"
+#include "device/device.h"
 #include "machine/ranks.h"
-#include "solver/device.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "problem/halo.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 
 /* Lists the face, edge or corner that a neighbour needs, in the order of its halo's columns. */
 static Row list_sent_rows(const Box *box, int direction, Row *sent) {

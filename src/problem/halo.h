@@ -3,7 +3,7 @@
 
 #include "problem/box.h"
 
-typedef struct {
+typedef struct Halo {
     int peers;
     int rank[DIRECTIONS];
     Row start[DIRECTIONS]; /* Peer i's items, both ways, run from start[i] to start[i + 1]. */

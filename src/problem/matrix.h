@@ -1,6 +1,6 @@
 #pragma once
 
-#include "types.h"
+#include "base/types.h"
 
 enum { MAX_ROW_ENTRIES = 32 };
 

@@ -1,8 +1,8 @@
 #include "problem/problem.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
+#include "device/device.h"
 #include "machine/ranks.h"
-#include "solver/device.h"
 
 static void allocate_matrix(Device *device, Level *level, bool is_coarse) {
     const Box *box = &level->box;
@@ -17,6 +17,7 @@ Problem *problem_create(Device *device, const Domain *domain, Stencil stencil, b
     Problem *problem = memory_allocate(1, sizeof *problem);
     problem->device = device;
     problem->stencil = stencil;
+    problem->levels = LEVELS;
     for (int depth = 0; depth < LEVELS; depth++) {
         Level *level = &problem->level[depth];
         level->box = box_of_rank(domain, ranks_self(), depth);

@@ -1,11 +1,10 @@
 /* One rank's share of the linear system, on all four levels, in natural order. */
 #pragma once
 
+#include "device/device.h"
 #include "problem/halo.h"
 #include "problem/matrix.h"
 #include "problem/stencil.h"
-
-typedef struct Device Device;
 
 typedef struct {
     Box box;
@@ -15,12 +14,13 @@ typedef struct {
     Row *injected; /* For each row, the row of the next finer level; NULL on level 0. */
 } Level;
 
-typedef struct {
+struct Problem {
     Device *device;
     Stencil stencil;
+    int levels; /* From 1 to LEVELS. */
     Level level[LEVELS];
     double *rhs; /* In the device's memory. */
-} Problem;
+};
 
 /* The set-up phase. Returns when the device has finished. */
 Problem *problem_create(Device *device, const Domain *domain, Stencil stencil, bool with_matrices);

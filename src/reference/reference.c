@@ -1,6 +1,6 @@
 #include "reference/reference.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 #include "machine/threads.h"
 #include "problem/generate_row.h"
 #include "problem/wavefront.h"
@@ -196,8 +196,9 @@ Backend *reference_create(const Problem *problem, SweepMode mode) {
                                    .use_diagonal = use_diagonal,
                                    .destroy = destroy};
     Reference *reference = memory_allocate(1, sizeof *reference);
-    reference->base = (Backend){
-        .ops = &OPS, .device = problem->device, .techniques = techniques_of(KERNELS_REFERENCE)};
+    reference->base = (Backend){.ops = &OPS,
+                                .device = problem->device,
+                                .techniques = KERNEL_SET[KERNELS_REFERENCE].techniques};
     reference->problem = problem;
     reference->mode = mode;
     reference->progress = memory_allocate(threads_count(), sizeof(Progress));

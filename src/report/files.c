@@ -1,6 +1,6 @@
 #include "report/files.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -1,7 +1,7 @@
 /* Output files, none of which ever overwrites another. */
 #pragma once
 
-#include "machine/failure.h"
+#include "base/failure.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 #include "report/implementation.h"
 
+#include "base/text.h"
+#include "base/version.h"
 #include "benchmark/official.h"
 #include "benchmark/profile.h"
 #include "report/report.h"
-#include "report/text.h"
-#include "version.h"
 
 /* What the reference code would report, and what users have long sized their runs by. */
 static const double REFERENCE_BYTES_PER_ROW = 715.0;
@@ -45,10 +45,10 @@ static void add_techniques(Tree *section, Kernels kernels, Techniques techniques
         {"Reordering, sliced storage, L and U apart", is_sparse},
         {"Halo overlap", kernels != KERNELS_REFERENCE},
         {"No arithmetic on a zero initial guess", kernels != KERNELS_REFERENCE},
-        {"Backward sweep reuses the forward sweep's sums", techniques.reused_sums},
-        {"Residual only at the injected rows", techniques.injected_residual},
-        {"Dot products fused into neighbouring passes", techniques.fused_dots},
-        {"A 16-bit offset per nonzero where it fits", techniques.short_indices},
+        {"Backward sweep reuses the forward sweep's sums", uses(techniques, TECHNIQUE_REUSED_SUMS)},
+        {"Residual only at the injected rows", uses(techniques, TECHNIQUE_INJECTED_RESIDUAL)},
+        {"Dot products fused into neighbouring passes", uses(techniques, TECHNIQUE_FUSED_DOTS)},
+        {"A 16-bit offset per nonzero where it fits", uses(techniques, TECHNIQUE_SHORT_INDICES)},
     };
     Tree *list = tree_section(section, "Techniques");
     for (size_t row = 0; row < sizeof table / sizeof *table; row++)
@@ -61,7 +61,7 @@ static void add_levels(Tree *section, const Result *result) {
         snprintf(key, sizeof key, "Level %d", level);
         Tree *entry = tree_section(section, key);
         const Layout *layout = &result->layout[level];
-        tree_text(entry, "Smoother", "%s", smoother_name(layout->smoother));
+        tree_text(entry, "Smoother", "%s", SMOOTHER_NAMES[layout->smoother]);
         if (layout->detail[0]) tree_text(entry, "Schedule", "%s", layout->detail);
         tree_number(entry, "Seconds", result->profile.seconds[ACCOUNT_CYCLE + level]);
     }
@@ -81,7 +81,7 @@ void add_implementation_section(Tree *report, const Job *job, const Result *resu
     const Kernels kernels = job->config.method.kernels;
     Tree *section = tree_section(report, "Implementation");
     tree_text(section, "Program", HPCG_PROGRAM " " HPCG_VERSION);
-    tree_text(section, "Kernels", "%s", kernels_name(kernels));
+    tree_text(section, "Kernels", "%s", KERNEL_SET_NAMES[kernels]);
     add_techniques(section, kernels, result->techniques);
     add_device(section, &job->platform);
     if (result->variant[0]) tree_text(section, "Variant", "%s", result->variant);
@@ -115,12 +115,12 @@ void add_plan_section(Tree *report, const Job *job) {
                   "%d rank%s on each node, and nodes like this one; to plan for N on each, start "
                   "this under mpirun -np N",
                   ranks_here, plural(ranks_here));
-    tree_text(section, "Kernels", "%s", kernels_name(config->method.kernels));
+    tree_text(section, "Kernels", "%s", KERNEL_SET_NAMES[config->method.kernels]);
     Tree *smoothers = tree_section(section, "Smoothers");
     for (int level = 0; level < LEVELS; level++) {
         char key[32];
         snprintf(key, sizeof key, "Level %d", level);
-        tree_text(smoothers, key, "%s", smoother_name(config->method.smoother[level]));
+        tree_text(smoothers, key, "%s", SMOOTHER_NAMES[config->method.smoother[level]]);
     }
     add_device(section, &job->platform);
     add_placement(section, &job->platform);

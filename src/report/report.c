@@ -1,10 +1,10 @@
 #include "report/report.h"
 
+#include "base/text.h"
 #include "benchmark/official.h"
 #include "benchmark/profile.h"
 #include "machine/threads.h"
 #include "report/implementation.h"
-#include "report/text.h"
 
 #define UPLOAD_ADDRESS "http://hpcg-benchmark.org"
 

@@ -1,10 +1,10 @@
 #include "report/screen.h"
 
+#include "base/text.h"
+#include "base/version.h"
 #include "benchmark/official.h"
 #include "benchmark/profile.h"
 #include "report/report.h"
-#include "report/text.h"
-#include "version.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -45,7 +45,7 @@ static Words words_for_smoothers(const Smoother smoother[LEVELS]) {
     Words words = {{0}};
     for (int level = 0; level < (alike ? 1 : LEVELS); level++)
         text_append(words.text, sizeof words.text, "%s%s", level ? "," : "",
-                    smoother_name(smoother[level]));
+                    SMOOTHER_NAMES[smoother[level]]);
     return words;
 }
 
@@ -63,7 +63,7 @@ static void introduce_problem(FILE *screen, const Config *config) {
     show(screen, "Problem", "%s points a rank on %d rank%s (%d x %d x %d): %s equations",
          words_for_box(domain).text, config->ranks, plural(config->ranks), domain->npx, domain->npy,
          domain->npz, words_for_count(totals_of(domain).rows[0]).text);
-    show(screen, "Kernels", "%s, smoother %s", kernels_name(config->method.kernels),
+    show(screen, "Kernels", "%s, smoother %s", KERNEL_SET_NAMES[config->method.kernels],
          words_for_smoothers(config->method.smoother).text);
 }
 

@@ -1,7 +1,7 @@
 #include "report/tree.h"
 
-#include "machine/memory.h"
-#include "report/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -6,10 +6,10 @@
  * halo's values at x + length.
  *
  * Vectors and scalars are in the device's memory. Padding in a vector is zero and stays zero.
- * `sum` is NULL unless Backend.techniques.fused_dots is set. */
+ * `sum` is NULL unless the back end uses TECHNIQUE_FUSED_DOTS. */
 #pragma once
 
-#include "solver/device.h"
+#include "problem/problem.h"
 
 typedef struct {
     /* y = A x on level 0. If `sum` is not NULL, *sum = x.y. */

@@ -23,7 +23,7 @@ static void reduce(Solver *solver, Scalar first, int count) {
 static void update_residual(Solver *solver, const double *from, Ratio alpha) {
     Device *device = solver->device;
     double *r = solver->grid[0].r, *square = solver->scalars + RR;
-    const bool fused = solver->backend->techniques.fused_dots;
+    const bool fused = uses(solver->backend->techniques, TECHNIQUE_FUSED_DOTS);
     device->ops->subtract(device, solver->length, from, alpha, solver->q, r, fused ? square : NULL);
     device->ops->stamp(device, ACCOUNT_WAXPBY);
     if (!fused) local_dot(solver, r, r, square);

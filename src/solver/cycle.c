@@ -53,7 +53,7 @@ static void cycle(Solver *solver, int level, double *r, double *z, double *sum) 
 }
 
 void apply_preconditioner(Solver *solver, double *r, double *z, double *sum) {
-    double *fused = solver->backend->techniques.fused_dots ? sum : NULL;
+    double *fused = uses(solver->backend->techniques, TECHNIQUE_FUSED_DOTS) ? sum : NULL;
     cycle(solver, 0, r, z, fused);
     if (sum && !fused) local_dot(solver, r, z, sum);
 }

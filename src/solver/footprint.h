@@ -1,7 +1,7 @@
 /* Predicted bytes of the parts that every device's footprint has. `box` is on level 0. */
 #pragma once
 
-#include "solver/device.h"
+#include "problem/problem.h"
 
 /* The CSR matrices and their injections, from `first_level` to the coarsest. */
 double footprint_of_matrices(const Box *box, int first_level);

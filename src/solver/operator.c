@@ -63,7 +63,7 @@ double global_sum(Solver *solver, Scalar scalar) {
 
 void apply_operator(Solver *solver, double *x, double *y, double *sum) {
     Backend *backend = solver->backend;
-    double *fused = backend->techniques.fused_dots ? sum : NULL;
+    double *fused = uses(backend->techniques, TECHNIQUE_FUSED_DOTS) ? sum : NULL;
     halo_begin(solver, 0, x);
     backend->ops->multiply(backend, x, y, fused);
     if (halo_end(solver, 0)) {

@@ -1,7 +1,7 @@
 /* The solver's memory, and moving vectors in and out of a back end's order. */
 #include "solver/state.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 
 static double *allocate_vector(Solver *solver, int level) {
     const size_t length = solver->backend->layout[level].length;
@@ -118,7 +118,8 @@ void solver_traffic(const Solver *solver, double bytes[ACCOUNTS]) {
     const Backend *backend = solver->backend;
     const double pass = (double)solver->length * sizeof(double);
     bytes[ACCOUNT_IDLE] = bytes[ACCOUNT_REDUCE] = 0.0;
-    bytes[ACCOUNT_DOT] = backend->techniques.fused_dots ? 0.0 : 5 * pass; /* r z, p q, r */
+    bytes[ACCOUNT_DOT] =
+        uses(backend->techniques, TECHNIQUE_FUSED_DOTS) ? 0.0 : 5 * pass; /* r z, p q, r */
     bytes[ACCOUNT_WAXPBY] = 8 * pass; /* Reads x p z and r q; writes x p and r. */
     bytes[ACCOUNT_SPMV] = backend->multiply_bytes;
     for (int level = 0; level < LEVELS; level++)

@@ -2,7 +2,7 @@
  * once a pass for reading and once for writing. */
 #pragma once
 
-#include "solver/method.h"
+#include "base/method.h"
 
 /* The bytes in one level's stored parts and in one of its vectors, and its injected rows. */
 typedef struct {
@@ -28,12 +28,13 @@ PORTABLE CycleTraffic traffic_of_cycle(PartSizes parts, Techniques techniques, i
     /* Forward also writes its sums. Backward reads them and 1/d, writes x, and may need r. */
     const double reusing = whole + vector + parts.upper + (level == 0 ? 4 : 3) * vector;
     const CycleTraffic bytes = {
-        from_zero + (techniques.reused_sums ? correcting : whole),
+        from_zero + (uses(techniques, TECHNIQUE_REUSED_SUMS) ? correcting : whole),
         values + list +
-            (techniques.injected_residual ? parts.injected_lower + parts.coupling + vector
-                                          : traffic_of_multiply(parts) + 2 * values + list),
+            (uses(techniques, TECHNIQUE_INJECTED_RESIDUAL)
+                 ? parts.injected_lower + parts.coupling + vector
+                 : traffic_of_multiply(parts) + 2 * values + list),
         3 * values + 2 * list,
-        parts.coupling + (techniques.reused_sums ? reusing : 2 * whole),
+        parts.coupling + (uses(techniques, TECHNIQUE_REUSED_SUMS) ? reusing : 2 * whole),
     };
     return bytes;
 }

@@ -2,12 +2,13 @@
  * Measures what one wait costs here. Then, from the real schedules of a cube, models the smoothers'
  * parallel efficiency on more threads than this machine has. */
 #include "machine/threads.h"
+#include "base/clock.h"
 #include "config/config.h"
 #include "cpu/cpu.h"
-#include "machine/clock.h"
 #include "machine/progress.h"
 #include "machine/ranks.h"
 #include "ordering/choice.h"
+#include "problem/problem.h"
 
 #include <stdlib.h>
 
@@ -31,7 +32,7 @@ static double seconds_per_wait(void) {
 /* The whole V-cycle's efficiency weighs each level by the nonzeros that it sweeps. */
 static void print_efficiencies(const Problem *problem, Smoother smoother, int threads) {
     double work = 0.0, time = 0.0;
-    printf("| %7d | %-8s |", threads, smoother_name(smoother));
+    printf("| %7d | %-8s |", threads, SMOOTHER_NAMES[smoother]);
     for (int level = 0; level < LEVELS; level++) {
         const Matrix *graph = &problem->level[level].matrix;
         const ScheduleRequest request = {smoother, level, VECTOR_GRAIN, threads, threads, 0, 0};
@@ -40,7 +41,7 @@ static void print_efficiencies(const Problem *problem, Smoother smoother, int th
         const double swept = (double)graph->start[graph->rows] * (level < LEVELS - 1 ? 5 : 2);
         work += swept;
         time += swept / efficiency;
-        printf(" %-5s %3.0f%% |", smoother_name(staging.smoother), 100 * efficiency);
+        printf(" %-5s %3.0f%% |", SMOOTHER_NAMES[staging.smoother], 100 * efficiency);
         staging_destroy(&staging);
     }
     printf(" %6.0f%% |\n", 100 * work / time);

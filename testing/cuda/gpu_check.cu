@@ -22,7 +22,8 @@ namespace {
 constexpr Smoother SMOOTHERS[] = {SMOOTHER_LEVEL, SMOOTHER_BLOCK, SMOOTHER_COLOR};
 
 std::string name_of(Method method) {
-    return std::string(kernels_name(method.kernels)) + ", " + smoother_name(method.smoother[0]);
+    return std::string(KERNEL_SET_NAMES[method.kernels]) + ", " +
+           SMOOTHER_NAMES[method.smoother[0]];
 }
 
 /* Small boxes take the paths of large ones. */
@@ -200,7 +201,7 @@ void check_graph(Results *results, Gpu *gpu, Device *) {
         const double replayed = cg_run_set(system.solver, 4).scaled_residual;
         const double elapsed = clock_seconds() - start;
         gpu->ops->take_times(gpu, seconds);
-        const std::string name = kernels_name(kernels);
+        const std::string name = KERNEL_SET_NAMES[kernels];
         results->expect(direct > 0.0 && replayed == direct, "the graph repeats every bit: " + name);
         results->expect(seconds[ACCOUNT_CYCLE] > 0.0 && seconds[ACCOUNT_CYCLE] < elapsed,
                         "the graph books its time: " + name);

@@ -1,7 +1,7 @@
 /* Plants the fault that the environment's FAULT names in an otherwise unchanged xhpcg. The linker
  * sends calls to NAME here, as __wrap_NAME, and __real_NAME is the original. */
-#include "machine/clock.h"
-#include "machine/memory.h"
+#include "base/clock.h"
+#include "base/memory.h"
 #include "machine/ranks.h"
 #include "solver/cg.h"
 

@@ -1,6 +1,6 @@
 #include "kernel_check.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 #include "random.h"
 #include "sweep_order.h"
 
@@ -202,7 +202,7 @@ double kernel_error(Device *device, Method method, TestProblem problem) {
     Check check = {.device = device, .host = test_problem_create(problem), .seed = ~problem.seed};
     Problem *sent = test_problem_send(&check.host, device, method.kernels != KERNELS_STENCIL);
     Backend *backend = check.backend = device->ops->create_backend(device, sent, &method);
-    if (backend->techniques.fused_dots)
+    if (uses(backend->techniques, TECHNIQUE_FUSED_DOTS))
         check.sum = device->ops->allocate(device, 1, sizeof(double));
     for (int level = 0; level < LEVELS; level++) {
         Row *position = check.position[level] =

@@ -1,6 +1,6 @@
 #include "sweep_order.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 #include "machine/threads.h"
 #include "ordering/schedule.h"
 

@@ -1,6 +1,6 @@
 #include "test_problem.h"
 
-#include "machine/memory.h"
+#include "base/memory.h"
 #include "problem/generate_row.h"
 #include "random.h"
 
@@ -71,7 +71,7 @@ static void fill_unstructured(Level *level, Row rows, Row reach, uint64_t *seed)
 }
 
 static Problem create_unstructured(TestProblem wanted) {
-    Problem problem = {0};
+    Problem problem = {.levels = LEVELS};
     uint64_t *seed = &wanted.seed;
     fill_unstructured(&problem.level[0], wanted.rows, wanted.reach, seed);
     for (Level *level = problem.level + 1; level < problem.level + LEVELS; level++) {
@@ -86,7 +86,7 @@ static Problem create_unstructured(TestProblem wanted) {
 }
 
 static Problem create_stencil(TestProblem wanted) {
-    Problem problem = {0};
+    Problem problem = {.levels = LEVELS};
     for (int direction = 0; direction < DIRECTIONS; direction++)
         problem.stencil.weight[direction] = random_signed(&wanted.seed);
     problem.stencil.weight[CENTRE] += 20.0;

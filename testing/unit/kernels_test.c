@@ -2,7 +2,7 @@
  * to exploit. The matrix-free ones are checked against a matrix built from random weights. */
 #include "../support/kernel_check.h"
 #include "cpu/cpu.h"
-#include "cpu/stream.h"
+#include "cpu/sparse/stream.h"
 #include "machine/threads.h"
 
 #include <setjmp.h>

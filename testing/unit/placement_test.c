@@ -1,7 +1,7 @@
 #include "../support/scratch_folder.h"
 
-#include "machine/placement_advice.h"
-#include "machine/placement_gpus.h"
+#include "placement/advice.h"
+#include "placement/gpus.h"
 
 #include <stdio.h>
 #include <stdlib.h>

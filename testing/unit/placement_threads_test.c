@@ -1,11 +1,11 @@
 /* Placement on the machine that runs the test, as one rank. */
 #include "../support/scratch_folder.h"
 
+#include "base/memory.h"
 #include "machine/cgroup.h"
-#include "machine/memory.h"
-#include "machine/placement.h"
 #include "machine/threads.h"
 #include "machine/topology.h"
+#include "placement/placement.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Boxes, halos and rows, on every rank of a grid, and the threaded reference sweep. */
+#include "base/memory.h"
 #include "cpu/cpu.h"
-#include "machine/memory.h"
 #include "machine/threads.h"
 #include "reference/reference.h"
 #include "solver/cg.h"

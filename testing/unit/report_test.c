@@ -1,8 +1,8 @@
 /* The tree, the report's text and the files. Like every unit test, this is built without MPI. */
+#include "base/text.h"
 #include "benchmark/phases.h"
 #include "report/files.h"
 #include "report/report.h"
-#include "report/text.h"
 #include "support/scratch_folder.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "../support/test_problem.h"
-#include "machine/memory.h"
+#include "base/memory.h"
 #include "machine/threads.h"
 #include "ordering/choice.h"
 

@@ -1,9 +1,9 @@
 /* Placement on machines that hwloc makes up. */
 #include "../support/scratch_folder.h"
 
-#include "machine/placement_cores.h"
-#include "machine/placement_gpus.h"
 #include "machine/topology.h"
+#include "placement/cores.h"
+#include "placement/gpus.h"
 
 #include <hwloc.h>
 #include <stdio.h>
