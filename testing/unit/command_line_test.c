@@ -46,7 +46,10 @@ static void method_and_output_options(void **state) {
         1, "--kernels=strict --smoother=level,block,color,auto --block-size=32 --colors 6 "
            "--device=cpu --isa=avx2 --output=results/a --json --quiet");
     const Method method = {
-        KERNELS_STRICT, {SMOOTHER_LEVEL, SMOOTHER_BLOCK, SMOOTHER_COLOR, SMOOTHER_AUTO}, 32, 6};
+        .kernels = KERNELS_STRICT,
+        .smoother = {SMOOTHER_LEVEL, SMOOTHER_BLOCK, SMOOTHER_COLOR, SMOOTHER_AUTO},
+        .block_size = 32,
+        .colors = 6};
     assert_memory_equal(&config.method, &method, sizeof method);
     assert_int_equal(config.device, DEVICE_CPU);
     assert_string_equal(config.instruction_set, "avx2");

@@ -14,7 +14,7 @@ static const double ROUNDING = 1e-11;
 static const int THREAD_COUNTS[] = {1, 2, 5};
 
 static Method method_of(Kernels kernels, Smoother smoother) {
-    return (Method){kernels, {smoother, smoother, smoother, smoother}, 0, 0};
+    return (Method){.kernels = kernels, .smoother = {smoother, smoother, smoother, smoother}};
 }
 
 static void expect_right(const char *instruction_set, int threads, Method method,
@@ -83,7 +83,10 @@ static void right_with_any_block_size_and_colours(void **state) {
 static void right_with_mixed_smoothers_and_many_threads(void **state) {
     (void)state;
     const Method mixed = {
-        KERNELS_TUNED, {SMOOTHER_LEVEL, SMOOTHER_BLOCK, SMOOTHER_COLOR, SMOOTHER_AUTO}, 0, 0};
+        .kernels = KERNELS_TUNED,
+        .smoother = {SMOOTHER_LEVEL, SMOOTHER_BLOCK, SMOOTHER_COLOR, SMOOTHER_AUTO},
+        .block_size = 0,
+        .colors = 0};
     const TestProblem box = {TEST_STENCIL, 600, .domain = {32, 24, 40, 1, 1, 1, 0, 0, 0}};
     expect_right("auto", 64, mixed, box);
     expect_right("auto", 64, method_of(KERNELS_TUNED, SMOOTHER_AUTO), box);
