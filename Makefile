@@ -47,6 +47,8 @@ else
 include make/toolchain.mk
 include make/features.mk
 include make/program.mk
+include make/build_info.mk
+include make/library.mk
 include make/testing.mk
 include make/release.mk
 include $(shell find $(BUILD)/src $(BUILD)/cuda $(BUILD)/testing -name '*.d' 2>/dev/null)

@@ -62,12 +62,12 @@ $(foreach name,$(REQUIRED),$(error This build needs $(name), but $(ABSENT_$(name
 endif
 
 OPENMP_FLAGS := $(if $(filter OPENMP,$(PRESENT)),$(FLAGS_OPENMP))
+FEATURE_SUMMARY := $(foreach name,$(FEATURES),$(name)=$(WITH_$(name)))
 FEATURE_FLAGS := $(foreach name,$(PRESENT),$(FLAGS_$(name)))
 FEATURE_LIBS := $(foreach name,$(PRESENT),$(LIBS_$(name)))
 
 .PHONY: features
 features:
-	@echo $(call quote,Built with $(COMPILER) for $(TARGET_CPU): \
-	    $(foreach name,$(FEATURES),$(name)=$(WITH_$(name))))
+	@echo $(call quote,Built with $(COMPILER) for $(TARGET_CPU): $(FEATURE_SUMMARY))
 	@$(foreach name,$(filter-out CUDA,$(MISSING)), \
 	    echo $(call quote,Warning: no $(name): $(ABSENT_$(name)). So $(LOSS_$(name)).) >&2;) :

@@ -6,7 +6,8 @@ objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
 unwanted = $(if $(filter yes,$2),%_no$1.c,%_$1.c)
 ALL_SOURCES := $(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c))
 SIMD_SOURCES := $(filter %_simd.c,$(ALL_SOURCES))
-COMMON_SOURCES := $(filter-out src/main.c $(SIMD_SOURCES) %_nocuda.c \
+LIBRARY_SOURCES := $(filter src/library/%,$(ALL_SOURCES))
+COMMON_SOURCES := $(filter-out src/main.c $(SIMD_SOURCES) $(LIBRARY_SOURCES) %_nocuda.c \
     $(call unwanted,openmp,$(WITH_OPENMP)) $(call unwanted,hwloc,$(WITH_HWLOC)) \
     $(call unwanted,jansson,$(WITH_JANSSON)),$(ALL_SOURCES))
 
@@ -24,7 +25,9 @@ ISA_FLAGS_sve512 = -march=armv8.2-a+sve -msve-vector-bits=512 -DVECTOR_DOUBLES=8
 isa_flags = -DISA=$1 $(ISA_FLAGS_$1)
 SIMD_OBJECTS := $(foreach isa,$(ISAS),$(SIMD_SOURCES:%.c=$(BUILD)/%.$(isa).o))
 
-core_objects = $(call objects_of,$(filter-out $(call unwanted,mpi,$1),$(COMMON_SOURCES))) $(SIMD_OBJECTS)
+BUILD_INFO_OBJECT := $(BUILD)/src/base/build_info.o
+core_objects = $(call objects_of,$(filter-out $(call unwanted,mpi,$1),$(COMMON_SOURCES))) \
+    $(SIMD_OBJECTS) $(BUILD_INFO_OBJECT)
 CORE_OBJECTS := $(call core_objects,$(WITH_MPI))
 MAIN_OBJECT := $(call objects_of,src/main.c)
 NOCUDA_OBJECTS := $(call objects_of,$(filter %_nocuda.c,$(ALL_SOURCES)))
@@ -50,7 +53,7 @@ PROGRAM_OBJECTS = $(MAIN_OBJECT) $(CORE_OBJECTS) $(or $(strip $(CUDA_OBJECTS)),$
 
 # Swapping a module changes what a compiler's name means, so its path and version count too.
 COMPILE_STATE := $(COMPILE) $(foreach isa,$(ISAS),$(call isa_flags,$(isa))) \
-    $(shell command -v $(lastword $(filter-out -%,$(COMPILER))); $(COMPILER) --version 2>&1 | head -1)
+    $(shell command -v $(lastword $(filter-out -%,$(COMPILER)))) $(COMPILER_VERSION)
 LINK_STATE := $(LINK) $(LIBS) $(CUDA_LIBS) $(PROGRAM_OBJECTS:$(BUILD)/%=%)
 $(eval $(call remember,$(SETTINGS),COMPILE_STATE))
 $(eval $(call remember,$(LINK_SETTINGS),LINK_STATE))
@@ -84,7 +87,7 @@ run: all
 	@make/run.sh $(BIN) $(WITH_MPI) $(ARGS)
 
 # Names what it removes, since BUILD may also hold the user's files.
-OWN_FOLDERS := $(addprefix $(BUILD)/,src cuda testing)
+OWN_FOLDERS := $(addprefix $(BUILD)/,src cuda testing library)
 clean:
 	rm -rf $(OWN_FOLDERS) $(addprefix $(BUILD)/,sanitized variants xhpcg) \
 	    $(SETTINGS) $(LINK_SETTINGS) $(BIN)/xhpcg

@@ -12,7 +12,7 @@ UNIT_LIBRARY := $(BUILD)/testing/libhpcg.a
 TEST_PROGRAMS :=
 
 $(UNIT_LIBRARY): $(UNIT_OBJECTS) $(NOCUDA_OBJECTS) $(SUPPORT_OBJECTS) $(LINK_SETTINGS)
-	$(call announce,archive)rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+	$(archive)
 
 unit-programs: $(UNIT_TESTS)
 $(UNIT_TESTS): %: %.o $(UNIT_LIBRARY)

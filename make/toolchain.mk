@@ -40,6 +40,7 @@ COMPILER := $(CC)
 endif
 SITE_FLAGS := $($(or $(call chosen,CFLAGS,CXXFLAGS),CFLAGS)) $(CPPFLAGS) $(HPCG_OPTS) $(MPinc)
 
+COMPILER_VERSION := $(shell $(COMPILER) --version 2>&1 | grep -m 1 .)
 TARGET := $(shell $(COMPILER) -dumpmachine 2>/dev/null)
 TARGET_CPU := $(firstword $(subst -, ,$(TARGET)))
 
@@ -56,12 +57,14 @@ WERROR_FLAGS = $(if $(filter yes,$(WERROR)),-Werror)
 SANITIZER_OPTIONS = -fno-sanitize-recover=all -fno-omit-frame-pointer -g -O1
 SANITIZE_FLAGS = $(if $(SANITIZE),-fsanitize=$(SANITIZE) $(SANITIZER_OPTIONS))
 
-SITE_COMPILE := $(call without_fast_math,$(COMPILER) -x c -O3 $(filter-out $(CXX_ONLY),$(SITE_FLAGS)))
+SITE_COMPILE_FLAGS := $(call without_fast_math,-O3 $(filter-out $(CXX_ONLY),$(SITE_FLAGS)))
+SITE_COMPILE := $(call without_fast_math,$(COMPILER)) -x c $(SITE_COMPILE_FLAGS)
 SITE_LINK := $(call without_fast_math,$(or $(LINKER),$(COMPILER)) \
                  $(filter-out $(CXX_ONLY),$(or $(LINKFLAGS),$(SITE_FLAGS))) $(LDFLAGS))
 SITE_LIBS := $(HPCG_LIBS) $(MPlib) $(LDLIBS)
 
-LANGUAGE_FLAGS = -std=c11 -D_GNU_SOURCE -iquote src -iquote testing -fno-fast-math -ffp-contract=fast
+LANGUAGE_FLAGS = -std=c11 -D_GNU_SOURCE -iquote src -iquote testing -iquote include -Iinclude \
+                 -fno-fast-math -ffp-contract=fast -fPIC -fvisibility=hidden
 COMPILE = $(SITE_COMPILE) $(LANGUAGE_FLAGS) $(FEATURE_FLAGS) $(WARNINGS) $(WERROR_FLAGS) \
           $(SANITIZE_FLAGS) -MMD -MP
 LINK = $(SITE_LINK) $(OPENMP_FLAGS) $(SANITIZE_FLAGS)
@@ -69,4 +72,5 @@ LIBS = $(FEATURE_LIBS) $(SITE_LIBS) -lm
 
 SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
 announce = @mkdir -p $(@D) && $(if $(filter yes,$(VERBOSE)),set -x &&,$(if $(SILENT),,echo '  $1 $@' &&))
+archive = $(call announce,archive)rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 quote = '$(subst ','\'',$(strip $1))'

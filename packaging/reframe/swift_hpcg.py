@@ -1,6 +1,6 @@
 """Builds the tarball of `make dist`, runs it, and records the rating.
 
-    reframe -c swift_hpcg.py -S tarball=swift-hpcg-1.0.0.tar.gz -S num_tasks=8 -r
+    reframe -c swift_hpcg.py -S tarball=swift-hpcg-1.1.0.tar.gz -S num_tasks=8 -r
 
 The environment's C compiler must be an MPI wrapper.
 """

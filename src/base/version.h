@@ -1,4 +1,4 @@
 #pragma once
 
 #define HPCG_PROGRAM "swift-hpcg"
-#define HPCG_VERSION "1.0.0"
+#define HPCG_VERSION "1.1.0"

@@ -20,7 +20,7 @@ copy_build_files() {
     mkdir -p tree/docs
     cp -R "$ROOT"/{Makefile,configure,CMakeLists.txt,hpcg.dat,make,setup,packaging} tree
     cp -R "$ROOT"/testing/builds/miniature/* tree
-    install -D -m 644 "$ROOT/src/base/version.h" tree/src/base/version.h
+    install -D -m 644 -t tree/src/base "$ROOT"/src/base/{version,build_info}.h
     touch tree/README.md tree/docs/page.md
     twins mpi mpi.h 'MPI_Initialized(&(int){0}) == MPI_SUCCESS'
     twins openmp omp.h 'omp_get_max_threads() > 0'

@@ -12,10 +12,10 @@ from spack.package import *
 class SwiftHpcg(MakefilePackage):
     """An independent implementation of the HPCG benchmark, for CPUs and NVIDIA GPUs."""
 
-    url = f"file://{os.getcwd()}/swift-hpcg-1.0.0.tar.gz"
+    url = f"file://{os.getcwd()}/swift-hpcg-1.1.0.tar.gz"
     manual_download = True
 
-    version("1.0.0")
+    version("1.1.0")
 
     variant("mpi", default=True, description="Run on several ranks")
     variant("openmp", default=True, description="Run several threads in a rank")
