@@ -1,5 +1,5 @@
 /* The memory that a run will take, predicted from the box alone. */
-#include "pack.cuh"
+#include "sparse/pack.cuh"
 
 #include <algorithm>
 
@@ -51,7 +51,6 @@ Footprint sparse_footprint(const Box *box, const Method *method) {
     /* Level 0 is packed beside every CSR matrix, when the right-hand side is the only vector. */
     const double packing = footprint_of_matrices(box, 0) + sparse_level(box, method, 0);
     footprint.peak = std::max(packing, footprint.live + footprint_of_validation(box, padding));
-    footprint.host_peak = footprint_of_reference(box, true).live;
     return footprint;
 }
 
@@ -61,7 +60,6 @@ Footprint stencil_footprint(const Box *box) {
     for (int level = 0; level < LEVELS; level++)
         footprint.live += footprint_rows(box, level) * sizeof(Row);
     footprint.peak = footprint.live + footprint_of_validation(box, 1.0);
-    footprint.host_peak = footprint_of_reference(box, false).live;
     return footprint;
 }
 

@@ -37,6 +37,7 @@ enum { VECTOR_SUM_BLOCKS = 8192 };
 
 struct Gpu : Device {
     Tuning tuning;
+    bool stages_halos; /* Whatever MPI says of itself. */
     int resident_warps;
     int generation;        /* The major compute capability that its kernels were compiled for. */
     cudaStream_t stream;   /* Every kernel runs here. It never meets the default stream. */

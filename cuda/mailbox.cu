@@ -37,7 +37,7 @@ Mailbox *mailbox_open(Device *device, const Halo *halo) {
     mailbox->gpu = gpu_of(device);
     mailbox->count = halo->count;
     mailbox->buffers = allocate<double>(device, BUFFERS * room);
-    if (!ranks_reach_gpu_memory())
+    if (mailbox->gpu->stages_halos || !ranks_reach_gpu_memory())
         check(cudaMallocHost((void **)&mailbox->pinned, BUFFERS * room * sizeof(double)),
               "pinning a halo's buffers");
     check(cudaStreamCreateWithFlags(&mailbox->copies, cudaStreamNonBlocking), "creating a stream");
@@ -80,4 +80,8 @@ const double *mailbox_receive(Mailbox *mailbox) {
     copy_halo(mailbox, inbox, answers, cudaMemcpyHostToDevice);
     follow(mailbox->gpu->stream, mailbox->copies, mailbox->arrived);
     return inbox;
+}
+
+void gpu_stage_halos(Device *device) {
+    gpu_of(device)->stages_halos = true;
 }

@@ -23,6 +23,6 @@ $(CUDA_SETTINGS): | $(SETTINGS)
 $(BUILD)/%.o: %.cu $(CUDA_SETTINGS)
 	$(call announce,compile)$(NVCC_COMPILE) -MMD -MP -c $< -o $@
 
-CUDA_OBJECTS += $(patsubst %.cu,$(BUILD)/%.o,$(sort $(wildcard cuda/*.cu)))
+CUDA_OBJECTS += $(patsubst %.cu,$(BUILD)/%.o,$(sort $(wildcard cuda/*.cu cuda/*/*.cu)))
 # The static runtime loads the driver on first use, so the program also starts without one.
 CUDA_LIBS += $(CUDA_LIBRARY_PATH) -lcudart_static -lstdc++ -ldl -lrt -lpthread

@@ -18,3 +18,7 @@ Device *gpu_create(int index, Refusal *refusal) {
     refuse(refusal, "%s", NO_CUDA);
     return NULL;
 }
+
+void gpu_stage_halos(Device *device) {
+    fatal("%s is not a GPU. %s", device->name, NO_CUDA);
+}

@@ -1,7 +1,7 @@
 /* The GPU's kernels against the host's, on a real GPU or on the shim. Arguments, if any, name the
  * groups of checks to run. */
-#include "order.cuh"
-#include "sparse.cuh"
+#include "sparse/kernels.cuh"
+#include "sparse/order.cuh"
 #include "system.cuh"
 #include "tap.h"
 

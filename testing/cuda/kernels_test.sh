@@ -46,7 +46,7 @@ test_the_one_command_reports_failure() {
 test_nvcc_has_no_warnings_and_no_spills() {
     need nvcc
     local source objects=()
-    for source in "$ROOT"/cuda/*.cu; do
+    for source in "$ROOT"/cuda/{,*/}*.cu; do
         source=${source#"$ROOT/"}
         objects+=("$BUILD/variants/nvcc/${source%.cu}.o")
     done

@@ -7,7 +7,7 @@ SHIM_CXX = g++
 SHIM_COMPILE = $(SHIM_CXX) -std=c++17 -O2 -Itesting/cuda/shim -Isrc -Icuda -Itesting -Wall -Wextra \
     -Wshadow -Wno-missing-field-initializers -Wno-unknown-pragmas $(WERROR_FLAGS) \
     $(SANITIZE_FLAGS) -MMD -MP
-SHIM_OBJECTS := $(patsubst %.cu,$(SHIM)/%.o,$(wildcard cuda/*.cu)) \
+SHIM_OBJECTS := $(patsubst %.cu,$(SHIM)/%.o,$(wildcard cuda/*.cu cuda/*/*.cu)) \
     $(patsubst %.cpp,$(BUILD)/%.o,$(wildcard testing/cuda/shim/*.cpp))
 GPU_SUPPORT := $(call objects_of,$(addprefix testing/support/,kernel_check.c sweep_order.c test_problem.c))
 

@@ -127,7 +127,7 @@ namespace shim {
 
 /* What the host has asked for so far. Tests compare two readings. */
 struct Counts {
-    int64_t launches, graph_launches, host_copies, synchronisations;
+    int64_t launches, graph_launches, host_copies, synchronisations, allocations, memsets;
 };
 inline Counts counts;
 

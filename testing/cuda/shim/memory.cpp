@@ -100,6 +100,7 @@ cudaError_t cudaMalloc(void **block, size_t bytes) {
     if (all.live + bytes > all.capacity || all.used + span > ADDRESS_SPACE)
         return cudaErrorMemoryAllocation;
     char *start = all.start + all.used;
+    shim::counts.allocations++;
     all.used += span;
     all.live += bytes;
     all.device[start] = bytes;
@@ -136,6 +137,7 @@ cudaError_t cudaFreeHost(void *block) {
 
 cudaError_t cudaMemsetAsync(void *target, int value, size_t bytes, cudaStream_t stream) {
     if (!memory().device.hold(target, bytes)) return cudaErrorInvalidValue;
+    shim::counts.memsets++;
     return shim::enqueue(stream, [=] { memset(target, value, bytes); });
 }
 

@@ -1,7 +1,7 @@
 /* The `tuned` and `strict` kernels on a GPU. */
-#include "order.cuh"
 #include "scan.cuh"
-#include "sparse.cuh"
+#include "sparse/kernels.cuh"
+#include "sparse/order.cuh"
 
 namespace {
 

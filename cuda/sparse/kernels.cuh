@@ -2,7 +2,7 @@
 #pragma once
 
 #include "launch.cuh"
-#include "pack.cuh"
+#include "sparse/pack.cuh"
 
 /* Entries that a thread loads before it uses any. More hide latency; fewer save registers. */
 enum { ENTRIES_AT_ONCE = 8 };

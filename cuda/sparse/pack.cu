@@ -1,5 +1,5 @@
 /* From CSR to slices. Only column numbers decide where an entry goes. */
-#include "pack.cuh"
+#include "sparse/pack.cuh"
 
 #include "launch.cuh"
 #include "scan.cuh"

@@ -1,5 +1,5 @@
 /* The `stencil` kernels on a GPU. */
-#include "stencil.cuh"
+#include "stencil/kernels.cuh"
 
 namespace {
 

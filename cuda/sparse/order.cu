@@ -1,9 +1,9 @@
 /* `color` is ordered on the device, `level` and `block` on the host. */
-#include "order.cuh"
+#include "sparse/order.cuh"
 
-#include "color.cuh"
 #include "launch.cuh"
 #include "scan.cuh"
+#include "sparse/color.cuh"
 
 namespace {
 

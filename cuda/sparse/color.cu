@@ -1,6 +1,6 @@
 /* A row can be coloured once its earlier neighbours are. Each launch colours the rows that are
  * ready, the frontier, and collects those that this makes ready. No thread waits for another. */
-#include "color.cuh"
+#include "sparse/color.cuh"
 
 #include "launch.cuh"
 
