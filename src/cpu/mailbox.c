@@ -1,5 +1,6 @@
 #include "cpu/host.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "machine/channel.h"
 
@@ -35,5 +36,8 @@ void cpu_send(Mailbox *mailbox, const double *x, const Row *from) {
 }
 
 const double *cpu_receive(Mailbox *mailbox) {
-    return channel_wait(mailbox->channel);
+    const double start = clock_seconds();
+    const double *halo = channel_wait(mailbox->channel);
+    mailbox->device->halo_wait_seconds += clock_seconds() - start;
+    return halo;
 }

@@ -1,6 +1,5 @@
-/* Two things differ from the textbook's order, and neither changes the arithmetic. The update of x
- * waits for the next update of p, which saves a pass over p. And each iteration's r.r is summed
- * over the ranks with the next one's r.z, which leaves two reductions an iteration. */
+/* Preconditioned conjugate gradients. One thing differs from the textbook's order, and it changes
+ * no arithmetic: x += alpha p waits for the next update of p, which saves a pass over p. */
 #include "solver/cg.h"
 
 #include "solver/state.h"
@@ -10,102 +9,103 @@
 /* Reordering additions must not cost an iteration. */
 static const double TOLERANCE_SLACK = 1.0 + 1e-6;
 
-static Ratio ratio(const Solver *solver, Scalar numerator, Scalar denominator) {
-    return (Ratio){solver->scalars + numerator, solver->scalars + denominator};
-}
-
-static void reduce(Solver *solver, Scalar first, int count) {
-    solver->device->ops->reduce(solver->device, solver->scalars + first, count);
-    solver->device->ops->stamp(solver->device, ACCOUNT_REDUCE);
-}
-
-/* r = from - alpha q, and this rank's r.r. */
-static void update_residual(Solver *solver, const double *from, Ratio alpha) {
-    Device *device = solver->device;
-    double *r = solver->grid[0].r, *square = solver->scalars + RR;
-    const bool fused = uses(solver->backend->techniques, TECHNIQUE_FUSED_DOTS);
-    device->ops->subtract(device, solver->length, from, alpha, solver->q, r, fused ? square : NULL);
-    device->ops->stamp(device, ACCOUNT_WAXPBY);
-    if (!fused) local_dot(solver, r, r, square);
-}
-
-/* The previous iteration's x += alpha p; then, unless z is NULL, p = z + beta p. */
-static void advance(Solver *solver, const double *z) {
-    Device *device = solver->device;
-    device->ops->advance(device, solver->length, ratio(solver, PREVIOUS_RZ, PQ), solver->x,
-                         ratio(solver, RZ, PREVIOUS_RZ), z, solver->p);
-    device->ops->stamp(device, ACCOUNT_WAXPBY);
-}
-
+/* One iteration, with its three global sums. The scalars stay on the device. */
 static void iterate(Solver *solver, bool preconditioned) {
     double *r = solver->grid[0].r, *z = preconditioned ? solver->grid[0].z : r;
-    double *scalars = solver->scalars;
+    double *p = solver->p, *q = solver->q;
+    double *rz = solver->scalars + RZ, *previous_rz = solver->scalars + PREVIOUS_RZ;
+    double *pq = solver->scalars + PQ, *rr = solver->scalars + RR;
+    const Ratio alpha = {rz, pq}, beta = {rz, previous_rz}, previous_alpha = {previous_rz, pq};
+
     if (preconditioned)
-        apply_preconditioner(solver, r, z, scalars + RZ); /* z = MG(r), and r.z */
+        apply_preconditioner(solver, r, z, rz); /* z = MG(r) */
     else
-        local_dot(solver, r, z, scalars + RZ);
-    reduce(solver, RZ, 2);
-    advance(solver, z);                                         /* p = z + (rz / previous rz) p */
-    apply_operator(solver, solver->p, solver->q, scalars + PQ); /* q = A p, and p.q */
-    reduce(solver, PQ, 1);
-    update_residual(solver, r, ratio(solver, RZ, PQ)); /* r -= (rz / pq) q, and r.r */
-    solver->device->ops->transfer(
-        solver->device,
-        (Transfer){.count = 1, .source = scalars + RZ, .target = scalars + PREVIOUS_RZ});
+        local_dot(solver, r, z, rz);
+    sum_over_ranks(solver, rz);                      /* rz = r.z */
+    update_x_and_p(solver, previous_alpha, beta, z); /* x += previous_alpha p;  p = z + beta p */
+    apply_operator(solver, p, q, pq);                /* q = A p */
+    sum_over_ranks(solver, pq);                      /* pq = p.q */
+    update_r(solver, r, alpha, rr);                  /* r -= alpha q */
+    copy_values(solver, 1, rz, previous_rz);
+    sum_over_ranks(solver, rr); /* rr = r.r */
 }
 
-void cg_iterate(void *solver) {
-    iterate(solver, true);
+static double residual_norm(Solver *solver) {
+    return sqrt(read_scalar(solver, solver->scalars + RR));
 }
 
 /* r = b - A x; returns |r|. */
 static double form_residual(Solver *solver, const double *b) {
+    double *rr = solver->scalars + RR, *one = solver->scalars + ONE;
     apply_operator(solver, solver->x, solver->q, NULL);
-    update_residual(solver, b, ratio(solver, ONE, ONE));
-    return sqrt(global_sum(solver, RR));
+    update_r(solver, b, (Ratio){one, one}, rr);
+    sum_over_ranks(solver, rr);
+    return residual_norm(solver);
 }
 
-/* With p = 0 and these scalars, the first iteration is like any other. */
-static double start(Solver *solver, const double *b) {
+/* With p = 0 and these scalars, the first iteration is like any other. Returns |r|. */
+static double start(Solver *solver, const Goal *goal) {
     Device *device = solver->device;
     const double scalars[SCALARS] = {[PREVIOUS_RZ] = 1.0, [PQ] = 1.0, [ONE] = 1.0};
     device->ops->stamp(device, ACCOUNT_IDLE);
     device->ops->write(device, solver->scalars, scalars, sizeof scalars);
-    device->ops->zero(device, solver->length, solver->x);
+    if (goal->guess)
+        copy_values(solver, solver->length, goal->guess, solver->x);
+    else
+        device->ops->zero(device, solver->length, solver->x);
     device->ops->zero(device, solver->length, solver->p);
     device->ops->stamp(device, ACCOUNT_WAXPBY);
-    return form_residual(solver, b);
+    return form_residual(solver, goal->rhs);
+}
+
+/* The last iteration's x += alpha p. */
+static void finish(Solver *solver) {
+    const Ratio alpha = {solver->scalars + RZ, solver->scalars + PQ};
+    update_x_and_p(solver, alpha, alpha, NULL);
+}
+
+/* Runs an iteration, from the recording if there is one, and forms |r|. */
+static void step(Solver *solver, Recording *recording, const Goal *goal, Outcome *outcome) {
+    if (recording)
+        solver->device->ops->replay(solver->device, recording);
+    else
+        iterate(solver, goal->preconditioned);
+    outcome->scaled_residual = residual_norm(solver) / outcome->initial_norm;
+    if (goal->history) goal->history[outcome->iterations] = outcome->scaled_residual;
+    outcome->iterations++;
 }
 
 Outcome cg_solve(Solver *solver, Goal goal) {
-    Outcome outcome = {.initial_norm = start(solver, goal.rhs), .scaled_residual = 1.0};
+    Outcome outcome = {.initial_norm = start(solver, &goal), .scaled_residual = 1.0};
+    if (outcome.initial_norm == 0.0) return (Outcome){.reached = true};
     while (outcome.iterations < goal.max_iterations &&
            (!outcome.reached || outcome.iterations < goal.min_iterations)) {
-        iterate(solver, goal.preconditioned);
-        outcome.scaled_residual = sqrt(global_sum(solver, RR)) / outcome.initial_norm;
-        if (goal.history) goal.history[outcome.iterations] = outcome.scaled_residual;
-        outcome.iterations++;
+        step(solver, NULL, &goal, &outcome);
         if (!isfinite(outcome.scaled_residual)) {
             outcome.reached = false;
             break;
         }
         if (outcome.scaled_residual <= goal.tolerance * TOLERANCE_SLACK) outcome.reached = true;
     }
-    advance(solver, NULL);
+    finish(solver);
     return outcome;
 }
 
 Outcome cg_run_set(Solver *solver, int iterations) {
-    Outcome outcome = {.iterations = iterations, .initial_norm = start(solver, solver->b)};
-    for (int iteration = 0; iteration < iterations; iteration++) {
-        if (solver->iteration)
-            solver->device->ops->replay(solver->device, solver->iteration);
-        else
-            cg_iterate(solver);
-    }
-    advance(solver, NULL);
-    outcome.scaled_residual = sqrt(global_sum(solver, RR)) / outcome.initial_norm;
+    const Goal goal = {.rhs = solver->b, .preconditioned = true};
+    Outcome outcome = {.initial_norm = start(solver, &goal), .scaled_residual = 1.0};
+    while (outcome.iterations < iterations) step(solver, solver->iteration, &goal, &outcome);
+    finish(solver);
+    solver->device->ops->finish(solver->device);
     return outcome;
+}
+
+void cg_iterate(void *solver) {
+    iterate(solver, true);
+}
+
+const double *cg_solution(const Solver *solver) {
+    return solver->x;
 }
 
 double cg_true_residual(Solver *solver) {

@@ -1,4 +1,4 @@
-/* Conjugate gradients from x = 0. Collective. Time is booked to the device's accounts. */
+/* Conjugate gradients. Collective. Time is booked to the device's accounts. */
 #pragma once
 
 #include "solver/solver.h"
@@ -9,7 +9,8 @@ typedef struct {
     double tolerance;   /* On the scaled residual, with a relative slack of 1e-6. */
     int min_iterations; /* Carry on to here even after reaching the tolerance. */
     int max_iterations;
-    double *history; /* If not NULL, host room for the scaled residual after each iteration. */
+    double *history;     /* If not NULL, host room for the scaled residual after each iteration. */
+    const double *guess; /* The x to start from; NULL for 0. */
 } Goal;
 
 typedef struct {
@@ -22,9 +23,12 @@ typedef struct {
 /* Stops early, without `reached`, if the residual stops being finite. */
 Outcome cg_solve(Solver *solver, Goal goal);
 
-/* One timed set: exactly this many preconditioned iterations on the problem's right-hand side,
- * with the arithmetic of cg_solve(). Returns when the device has finished. */
+/* One timed set: exactly this many preconditioned iterations on the problem's right-hand side
+ * from x = 0. They are those of cg_solve(). Returns when the device has finished. */
 Outcome cg_run_set(Solver *solver, int iterations);
+
+/* The x of the latest solve. */
+const double *cg_solution(const Solver *solver);
 
 /* |b - A x| for the problem's right-hand side and the x of the latest solve. */
 double cg_true_residual(Solver *solver);

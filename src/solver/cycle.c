@@ -1,10 +1,6 @@
 /* The preconditioner: one multigrid V-cycle. */
 #include "solver/state.h"
 
-#include "machine/ranks.h"
-
-#include <math.h>
-
 /* The coarser level's r = r - A z at the injected rows. */
 static void restrict_residual(Solver *solver, int level, const double *r, double *z) {
     const Grid *grid = &solver->grid[level];
@@ -41,7 +37,7 @@ static void cycle(Solver *solver, int level, double *r, double *z, double *sum) 
     Backend *backend = solver->backend;
     Device *device = solver->device;
     backend->ops->presmooth(backend, level, r, z);
-    if (level < LEVELS - 1) {
+    if (level < solver->levels - 1) {
         const Grid *coarse = &solver->grid[level + 1];
         restrict_residual(solver, level, r, z);
         device->ops->stamp(device, ACCOUNT_CYCLE + level);
@@ -53,40 +49,12 @@ static void cycle(Solver *solver, int level, double *r, double *z, double *sum) 
 }
 
 void apply_preconditioner(Solver *solver, double *r, double *z, double *sum) {
-    double *fused = uses(solver->backend->techniques, TECHNIQUE_FUSED_DOTS) ? sum : NULL;
+    /* The post-smoother forms the sum, and a lone level has none. */
+    double *fused = solver->levels > 1 ? fused_sum(solver, sum) : NULL;
     cycle(solver, 0, r, z, fused);
     if (sum && !fused) local_dot(solver, r, z, sum);
 }
 
 void solver_precondition(Solver *solver, double *r, double *z) {
     apply_preconditioner(solver, r, z, NULL);
-}
-
-static double local_square(Solver *solver, int level, const double *x) {
-    Device *device = solver->device;
-    double *sum = solver->scalars + SCRATCH, square = 0.0;
-    device->ops->dot(device, solver->backend->layout[level].length, x, x, ASSIGN, sum);
-    device->ops->read(device, &square, sum, sizeof square);
-    return square;
-}
-
-bool solver_uses_every_level(Solver *solver, double *r) {
-    Backend *backend = solver->backend;
-    Device *device = solver->device;
-    const Grid *grid = solver->grid;
-    for (int level = 1; level < LEVELS; level++) {
-        device->ops->zero(device, backend->layout[level].length, grid[level].r);
-        device->ops->zero(device, backend->layout[level].length, grid[level].z);
-    }
-    solver_precondition(solver, r, grid[0].z);
-    bool used = true;
-    for (int level = 1; level < LEVELS; level++) {
-        /* Prolonging onto zeros copies the correction, so it must keep the norm. */
-        const double sent = local_square(solver, level, grid[level].z);
-        device->ops->zero(device, backend->layout[level - 1].length, grid[level - 1].z);
-        backend->ops->prolong(backend, level - 1, grid[level].z, grid[level - 1].z);
-        const double arrived = local_square(solver, level - 1, grid[level - 1].z);
-        used = used && sent > 0.0 && fabs(arrived - sent) <= 1e-6 * sent;
-    }
-    return ranks_total(!used) == 0;
 }

@@ -45,25 +45,9 @@ void surface_add_dot(Solver *solver, int level, const double *x, double *sum) {
                              ADD, sum);
 }
 
-void local_dot(Solver *solver, const double *x, const double *y, double *sum) {
-    solver->device->ops->dot(solver->device, solver->length, x, y, ASSIGN, sum);
-    solver->device->ops->stamp(solver->device, ACCOUNT_DOT);
-}
-
-double global_sum(Solver *solver, Scalar scalar) {
-    Device *device = solver->device;
-    double *copy = solver->scalars + SCRATCH, sum = 0.0;
-    device->ops->transfer(
-        device, (Transfer){.count = 1, .source = solver->scalars + scalar, .target = copy});
-    device->ops->reduce(device, copy, 1);
-    device->ops->stamp(device, ACCOUNT_REDUCE);
-    device->ops->read(device, &sum, copy, sizeof sum);
-    return sum;
-}
-
 void apply_operator(Solver *solver, double *x, double *y, double *sum) {
     Backend *backend = solver->backend;
-    double *fused = uses(backend->techniques, TECHNIQUE_FUSED_DOTS) ? sum : NULL;
+    double *fused = fused_sum(solver, sum);
     halo_begin(solver, 0, x);
     backend->ops->multiply(backend, x, y, fused);
     if (halo_end(solver, 0)) {
@@ -76,9 +60,4 @@ void apply_operator(Solver *solver, double *x, double *y, double *sum) {
 
 void solver_multiply(Solver *solver, double *x, double *y) {
     apply_operator(solver, x, y, NULL);
-}
-
-double solver_dot(Solver *solver, const double *x, const double *y) {
-    local_dot(solver, x, y, solver->scalars + SCRATCH);
-    return global_sum(solver, SCRATCH);
 }

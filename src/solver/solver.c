@@ -49,15 +49,17 @@ Solver *solver_create(Backend *backend, const Problem *problem) {
     Device *device = backend->device;
     *solver = (Solver){.backend = backend,
                        .device = device,
+                       .levels = problem->levels,
                        .rows = problem->level[0].matrix.rows,
                        .length = backend->layout[0].length};
-    for (int level = 0; level < LEVELS; level++) {
+    for (int level = 0; level < solver->levels; level++) {
         Grid *grid = &solver->grid[level];
         grid->halo = &problem->level[level].halo;
         grid->r = allocate_vector(solver, level);
         grid->z = allocate_vector(solver, level);
-        /* The coarsest level is only ever smoothed from zero, so its halo is never needed. */
-        if (grid->halo->count > 0 && level < LEVELS - 1) connect_grid(solver, level);
+        /* The V-cycle only smooths the coarsest level from zero, which needs no halo. */
+        const bool needs_halo = level == 0 || level < solver->levels - 1;
+        if (needs_halo && grid->halo->count > 0) connect_grid(solver, level);
     }
     solver->x = solver_allocate(solver);
     solver->b = solver_allocate(solver);
@@ -77,7 +79,7 @@ static void release_all(Device *device, void *const *blocks, size_t count) {
 void solver_destroy(Solver *solver) {
     Device *device = solver->device;
     if (solver->iteration) device->ops->forget(device, solver->iteration);
-    for (int level = 0; level < LEVELS; level++) {
+    for (int level = 0; level < solver->levels; level++) {
         const Grid *grid = &solver->grid[level];
         if (grid->mailbox) device->ops->mailbox_close(grid->mailbox);
         void *const blocks[] = {grid->r,     grid->z,
@@ -123,5 +125,6 @@ void solver_traffic(const Solver *solver, double bytes[ACCOUNTS]) {
     bytes[ACCOUNT_WAXPBY] = 8 * pass; /* Reads x p z and r q; writes x p and r. */
     bytes[ACCOUNT_SPMV] = backend->multiply_bytes;
     for (int level = 0; level < LEVELS; level++)
-        bytes[ACCOUNT_CYCLE + level] = backend->layout[level].cycle_bytes;
+        bytes[ACCOUNT_CYCLE + level] =
+            level < solver->levels ? backend->layout[level].cycle_bytes : 0.0;
 }

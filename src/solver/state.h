@@ -3,15 +3,14 @@
 
 #include "solver/solver.h"
 
-/* CG's scalars, in the device's memory. RZ and RR are neighbours so that one reduction sums both.
- */
+/* CG's scalars, in the device's memory. */
 typedef enum { RZ, RR, PREVIOUS_RZ, PQ, ONE, SCRATCH, SCALARS } Scalar;
 
 /* One level's vectors, and its Halo's lists as positions, all in the device's memory. */
 typedef struct {
     double *r, *z;
     const Halo *halo;
-    Mailbox *mailbox; /* NULL on a single rank, as is all that follows. */
+    Mailbox *mailbox; /* NULL where no rank needs a halo, as is all that follows. */
     Row *sent, *surface, *injected_surface, *injected_coarse;
     double *terms, *saved; /* One of each for a surface row. */
 } Grid;
@@ -19,6 +18,7 @@ typedef struct {
 struct Solver {
     Backend *backend;
     Device *device;
+    int levels;
     Row rows, length; /* Of level 0. */
     Grid grid[LEVELS];
     double *x, *b, *p, *q, *scalars;
@@ -41,10 +41,21 @@ void surface_save(Solver *solver, int level, const double *source);
 /* *sum += Grid.terms . x[surface]. Overwrites Grid.saved. */
 void surface_add_dot(Solver *solver, int level, const double *x, double *sum);
 
-/* *sum = this rank's x.y on level 0, booked as a dot product. */
+/* vectors.c, all on level 0. */
+
+/* x += alpha p; then, unless z is NULL, p = z + beta p. */
+void update_x_and_p(Solver *solver, Ratio alpha, Ratio beta, const double *z);
+/* r = from - alpha q, and *sum = this rank's r.r. */
+void update_r(Solver *solver, const double *from, Ratio alpha, double *sum);
+void copy_values(Solver *solver, Row count, const double *source, double *target);
+/* `sum` if the back end forms dot products within its other passes; otherwise NULL. */
+double *fused_sum(const Solver *solver, double *sum);
+/* *sum = this rank's x.y. */
 void local_dot(Solver *solver, const double *x, const double *y, double *sum);
-/* The sum over the ranks of one scalar, which is left as it was. */
-double global_sum(Solver *solver, Scalar scalar);
+/* Collective, and in place. */
+void sum_over_ranks(Solver *solver, double *scalar);
+/* Waits for the device. */
+double read_scalar(Solver *solver, const double *scalar);
 
 /* cg.c: one preconditioned iteration, in the form that Device.record() takes. */
 void cg_iterate(void *solver);
