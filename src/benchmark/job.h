@@ -16,5 +16,5 @@ void job_destroy(Job *job);
 
 /* Whether its result would be outside HPCG's rules. */
 static inline bool job_is_matrix_free(const Job *job) {
-    return job->config.method.kernels == KERNELS_STENCIL;
+    return KERNEL_SET[job->config.method.kernels].storage == STORAGE_NONE;
 }

@@ -9,6 +9,8 @@ static bool fills_enough(double live_bytes, double memory) {
 Standing official_standing(const Job *job, double seconds, double live_bytes) {
     if (job_is_matrix_free(job))
         return (Standing){"no: matrix-free kernels are outside HPCG's rules"};
+    if (job->config.tolerance > 0)
+        return (Standing){"no: --tolerance skips the reference solve, so this is only an estimate"};
 
     const bool is_long = seconds >= OFFICIAL_SECONDS;
     const bool is_large = fills_enough(live_bytes, job->plan.memory);

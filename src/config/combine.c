@@ -3,7 +3,7 @@
 #include <string.h>
 
 bool kernels_take_smoother(Kernels kernels) {
-    return kernels == KERNELS_TUNED || kernels == KERNELS_STRICT;
+    return KERNEL_SET[kernels].storage == STORAGE_SLICED;
 }
 
 bool smoother_may_use_blocks(Smoother smoother) {
@@ -82,9 +82,8 @@ static bool settle(Settings *settings, const Clash *clashes, size_t count, const
 static bool settle_method(Settings *settings, const char *file, Refusal *refusal) {
     const Setting *of = settings->of;
     const bool fixed = !kernels_take_smoother((Kernels)of[OPTION_KERNELS].number);
-    const bool plain = of[OPTION_KERNELS].number == KERNELS_REFERENCE;
-    const bool on_gpu = of[OPTION_DEVICE].number == DEVICE_GPU;
-    const bool names_isa = of[OPTION_ISA].given && strcmp(of[OPTION_ISA].text, "auto") != 0;
+    const Techniques without = (Techniques)of[OPTION_WITHOUT].number;
+    const bool sizes_cache = of[OPTION_CACHE].number > 0;
     bool names_smoother = false, has_blocks = false;
     for (int level = 0; level < LEVELS; level++) {
         const Smoother smoother = (Smoother)of[OPTION_SMOOTHER].per_level[level];
@@ -94,15 +93,36 @@ static bool settle_method(Settings *settings, const char *file, Refusal *refusal
     const char *own_smoother = "those kernels have one smoother of their own";
     const char *no_blocks = "no level uses the block smoother";
     const Clash clashes[] = {
-        {OPTION_DEVICE, OPTION_KERNELS, on_gpu && plain, "those kernels run only on the CPU"},
         {OPTION_TUNE, OPTION_KERNELS, fixed, "only the tuned and strict kernels can be tuned"},
         {OPTION_SMOOTHER, OPTION_KERNELS, fixed && names_smoother, own_smoother},
         {OPTION_BLOCK_SIZE, OPTION_KERNELS, fixed, own_smoother},
         {OPTION_COLORS, OPTION_KERNELS, fixed, own_smoother},
         {OPTION_BLOCK_SIZE, OPTION_SMOOTHER, !has_blocks, no_blocks},
         {OPTION_COLORS, OPTION_SMOOTHER, !has_blocks, no_blocks},
+        {OPTION_WITHOUT, OPTION_KERNELS, fixed && without, "their techniques are fixed"},
+        {OPTION_CACHE, OPTION_KERNELS, fixed && sizes_cache, "those kernels have no tiles"},
+        {OPTION_CACHE, OPTION_WITHOUT, sizes_cache && uses(without, TECHNIQUE_TILING),
+         "it sizes the tiles"},
+    };
+    return settle(settings, clashes, sizeof clashes / sizeof *clashes, file, refusal);
+}
+
+static bool settle_device(Settings *settings, const char *file, Refusal *refusal) {
+    const Setting *of = settings->of;
+    const bool plain = KERNEL_SET[of[OPTION_KERNELS].number].storage == STORAGE_CSR;
+    const bool on_gpu = of[OPTION_DEVICE].number == DEVICE_GPU;
+    const bool on_cpu = of[OPTION_DEVICE].number == DEVICE_CPU;
+    const bool names_isa = of[OPTION_ISA].given && strcmp(of[OPTION_ISA].text, "auto") != 0;
+    const bool stages_halos = of[OPTION_HALOS].number;
+    const char *cpu_only = "those kernels run only on the CPU";
+    const Clash clashes[] = {
+        {OPTION_DEVICE, OPTION_KERNELS, on_gpu && plain, cpu_only},
         {OPTION_ISA, OPTION_KERNELS, names_isa && plain, "those kernels are compiled only once"},
         {OPTION_ISA, OPTION_DEVICE, names_isa && on_gpu, "it chooses among the CPU's kernels"},
+        {OPTION_CACHE, OPTION_DEVICE, of[OPTION_CACHE].number > 0 && on_gpu,
+         "it sizes the CPU's tiles"},
+        {OPTION_HALOS, OPTION_KERNELS, stages_halos && plain, cpu_only},
+        {OPTION_HALOS, OPTION_DEVICE, stages_halos && on_cpu, "it routes a GPU's halos"},
     };
     return settle(settings, clashes, sizeof clashes / sizeof *clashes, file, refusal);
 }
@@ -131,7 +151,9 @@ bool settings_reconcile(Settings *settings, const char *file, Refusal *refusal) 
     const Clash clashes[] = {
         {OPTION_TUNE, OPTION_DRY_RUN, true, "a dry run makes no trials"},
         {OPTION_JSON, OPTION_TUNE, true, "trials write no report"},
+        {OPTION_TOLERANCE, OPTION_TUNE, true, "each box that is tried needs its own"},
     };
     return settle(settings, clashes, sizeof clashes / sizeof *clashes, file, refusal) &&
-           settle_size(settings, file, refusal) && settle_method(settings, file, refusal);
+           settle_size(settings, file, refusal) && settle_device(settings, file, refusal) &&
+           settle_method(settings, file, refusal);
 }

@@ -1,5 +1,8 @@
 #include "config/command_line.h"
 
+#include "base/text.h"
+#include "config/hints.h"
+
 #include <ctype.h>
 #include <getopt.h>
 #include <string.h>
@@ -51,15 +54,14 @@ static bool read_option(Settings *settings, int code, const char *word, Refusal 
         return refuse(refusal, "%.60s is negative, which no size or time can be.", word);
     if (id == OPTIONS) {
         const char *name = word + strspn(word, "-");
-        const OptionId nearest = option_nearest(name, strcspn(name, "="));
-        return refuse(refusal, "Unknown option %.60s. Did you mean --%s? --help lists them all.",
-                      word, option_table[nearest].name);
+        return refuse(refusal, "Unknown option %.60s. %s", word,
+                      hint_for_unknown(name, strcspn(name, "="), "--").text);
     }
     const Option *option = &option_table[id];
     if (option->kind == VALUE_FLAG)
         return code == '?' ? refuse(refusal, "--%s takes no value.", option->name)
                            : option_parse(id, "yes", 0, &settings->of[id], refusal);
-    if (code == ':' || strncmp(optarg, "--", 2) == 0)
+    if (code == ':' || (!strchr(word, '=') && strncmp(optarg, "--", 2) == 0))
         return refuse(refusal, "--%s needs a value, as in --%s=%s.", option->name, option->name,
                       option->placeholder);
     return option_parse(id, optarg, 0, &settings->of[id], refusal);
@@ -115,4 +117,27 @@ bool command_line_read(Settings *settings, int argc, char **argv, Refusal *refus
     for (; next < argc; next++) /* What follows "--". */
         if (!read_bare_word(&bare, argv[next], refusal)) return false;
     return add_bare_words(settings, &bare, refusal);
+}
+
+static void append_quoted(char *text, size_t size, const char *word) {
+    bool is_plain = word[0];
+    for (const char *at = word; *at; at++)
+        is_plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at);
+    const char *quote = is_plain ? "" : "'";
+    text_append(text, size, "%s", quote);
+    for (const char *at = word; *at; at++)
+        text_append(text, size, *at == '\'' ? "'\\%c'" : "%c", *at);
+    text_append(text, size, "%s", quote);
+}
+
+void command_line_join(char *text, size_t size, int argc, char *const *argv) {
+    text[0] = '\0';
+    for (int i = 0; i < argc; i++) {
+        if (i > 0) text_append(text, size, " ");
+        append_quoted(text, size, argv[i]);
+    }
+    if (strlen(text) < size - 1) return;
+    char *cut = text + size - sizeof "...";
+    while (cut > text && (*cut & 0xC0) == 0x80) cut--; /* Not inside a UTF-8 character. */
+    memcpy(cut, "...", sizeof "...");
 }

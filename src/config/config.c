@@ -36,21 +36,32 @@ static Action action_of(const Setting *of) {
     return of[OPTION_TUNE].given ? ACTION_TUNE : ACTION_RUN;
 }
 
+static Method method_of(const Setting *of) {
+    Method method = {.kernels = (Kernels)of[OPTION_KERNELS].number,
+                     .block_size = of[OPTION_BLOCK_SIZE].number,
+                     .colors = of[OPTION_COLORS].number,
+                     .cache = of[OPTION_CACHE].number};
+    for (int level = 0; level < LEVELS; level++)
+        method.smoother[level] = (Smoother)of[OPTION_SMOOTHER].per_level[level];
+    method.without = (Techniques)of[OPTION_WITHOUT].number & KERNEL_SET[method.kernels].techniques;
+    return method;
+}
+
 static void copy_plain_settings(Config *config, const Setting *of) {
     config->ranks = number_or(&of[OPTION_RANKS], config->ranks);
-    config->memory_percent = of[OPTION_MEMORY].percent;
+    config->memory_percent = of[OPTION_MEMORY].real;
     config->seconds = of[OPTION_RT].number;
-    config->method.kernels = (Kernels)of[OPTION_KERNELS].number;
-    for (int level = 0; level < LEVELS; level++)
-        config->method.smoother[level] = (Smoother)of[OPTION_SMOOTHER].per_level[level];
-    config->method.block_size = of[OPTION_BLOCK_SIZE].number;
-    config->method.colors = of[OPTION_COLORS].number;
+    config->method = method_of(of);
+    config->tolerance = of[OPTION_TOLERANCE].real;
     config->device = (DeviceChoice)of[OPTION_DEVICE].number;
+    config->stages_halos = of[OPTION_HALOS].number;
+    config->independent = of[OPTION_INDEPENDENT].number;
     config->json = of[OPTION_JSON].number;
     config->quiet = of[OPTION_QUIET].number;
     snprintf(config->instruction_set, sizeof config->instruction_set, "%s",
              text_or(&of[OPTION_ISA], "auto"));
     snprintf(config->output, sizeof config->output, "%s", text_or(&of[OPTION_OUTPUT], "."));
+    snprintf(config->label, sizeof config->label, "%s", text_or(&of[OPTION_LABEL], ""));
 }
 
 /* The last line of the file that sets one of these options; 0 if none does. */
@@ -78,7 +89,11 @@ static bool resolve_slabs(Config *config, const Setting *of, Refusal *refusal) {
     domain->pz = of[OPTION_PZ].number;
     domain->zl = of[OPTION_ZL].number;
     domain->zu = of[OPTION_ZU].number;
-    if (!domain->pz && !domain->zl && !domain->zu) return true;
+    /* Scripts for the reference code pass zl and zu always, and pz = 0 for no slabs. */
+    if (domain->pz == 0 && (of[OPTION_PZ].given || (!domain->zl && !domain->zu))) {
+        domain->zl = domain->zu = 0;
+        return true;
+    }
     if (!domain->pz || !domain->zl || !domain->zu) {
         refuse(refusal, "Uneven slabs need all of pz, zl and zu, each above 0.");
         return refusal_at(config->dat_file, line_of(of, OPTION_PZ, OPTION_ZU), refusal);
@@ -151,6 +166,7 @@ static bool read_input(Config *config, int argc, char **argv, Refusal *refusal) 
 
 bool config_read(Config *config, int argc, char **argv, int ranks, Refusal *refusal) {
     *config = (Config){.ranks = ranks};
+    command_line_join(config->command_line, sizeof config->command_line, argc, argv);
     if (read_input(config, argc, argv, refusal)) return true;
     /* A refusal quotes the input, whose control characters must not reach a terminal. */
     for (char *at = refusal->text; *at; at++)

@@ -1,5 +1,7 @@
 #include "config/dat_file.h"
 
+#include "config/hints.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,8 +121,8 @@ static bool read_setting(Settings *settings, const Line *line, Refusal *refusal)
     const char *key = normal_key(line->text);
     const OptionId id = option_named(key, strlen(key));
     if (id == OPTIONS)
-        return refuse(refusal, "Unknown key \"%.60s\". Did you mean %s?", key,
-                      option_table[option_nearest(key, strlen(key))].name);
+        return refuse(refusal, "Unknown key \"%.60s\". %s", key,
+                      hint_for_unknown(key, strlen(key), "").text);
     if (option_table[id].command_line_only)
         return refuse(refusal, "--%s works only on the command line.", key);
     if (settings->of[id].given)

@@ -43,6 +43,15 @@ char *trimmed(char *text) {
     return text;
 }
 
+/* The line's # or else its end. A # in a quoted value, as in label = "rack #3", is text. */
+static char *comment_in(char *line) {
+    char *value = line + strcspn(line, "=#");
+    if (*value != '=') return value;
+    value += 1 + strspn(value + 1, " \t");
+    char *closing = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
+    return strchrnul(closing ? closing : value, '#');
+}
+
 bool dat_text_load(DatText *text, const char *path, Refusal *refusal) {
     *text = (DatText){.path = path};
     size_t size = 0;
@@ -61,7 +70,7 @@ bool dat_text_load(DatText *text, const char *path, Refusal *refusal) {
         }
         char *next = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1);
         *end = '\0';
-        *strchrnul(start, '#') = '\0';
+        *comment_in(start) = '\0';
         for (char *at = start; (at = strstr(at, NO_BREAK_SPACE));) at[0] = at[1] = ' ';
         const Line line = {number, trimmed(start)};
         if (line.text[0]) text->line[text->count++] = line;

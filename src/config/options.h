@@ -22,9 +22,15 @@ typedef enum {
     OPTION_SMOOTHER,
     OPTION_BLOCK_SIZE,
     OPTION_COLORS,
+    OPTION_WITHOUT,
+    OPTION_CACHE,
+    OPTION_TOLERANCE,
     OPTION_DEVICE,
     OPTION_ISA,
+    OPTION_HALOS,
+    OPTION_INDEPENDENT,
     OPTION_OUTPUT,
+    OPTION_LABEL,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_DRY_RUN,
@@ -39,9 +45,12 @@ typedef enum {
     VALUE_FLAG,      /* None on the command line; yes or no in a file. */
     VALUE_WHOLE,     /* A whole number from `least` to `most`. */
     VALUE_PERCENT,   /* Above 0, up to 100. */
+    VALUE_FRACTION,  /* Above 0 and below 1. */
+    VALUE_BYTES,     /* From `least` to `most`, such as 4M; or auto, which is 0. */
     VALUE_CHOICE,    /* One of `choices`. */
     VALUE_PER_LEVEL, /* One of `choices`, or one for each level. */
-    VALUE_TEXT,      /* Up to `most` bytes. */
+    VALUE_SET,       /* Any of `choices`, or none. */
+    VALUE_TEXT,      /* From `least` to `most` bytes. */
 } ValueKind;
 
 typedef struct {
@@ -60,9 +69,9 @@ typedef struct {
 typedef struct {
     bool given;
     int line;   /* In the input file; 0 for the command line. */
-    int number; /* A whole number, the index of a choice, or 1 for a flag that is on. */
+    int number; /* A whole number, a choice's index, a bit for each of a set, or 1 for yes. */
     int per_level[LEVELS];
-    double percent;
+    double real;
     const char *text; /* As typed, and borrowed from the reader. */
 } Setting;
 
@@ -74,9 +83,6 @@ extern const Option option_table[OPTIONS];
 
 /* The option that the first `length` bytes spell in full, or OPTIONS. */
 OptionId option_named(const char *name, size_t length);
-
-/* The option whose name is the fewest edits away. */
-OptionId option_nearest(const char *name, size_t length);
 
 /* Reads `text` as the option's value, said on `line`. */
 bool option_parse(OptionId id, const char *text, int line, Setting *setting, Refusal *refusal);

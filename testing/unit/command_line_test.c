@@ -1,6 +1,6 @@
 #include "../support/config_words.h"
 
-#include "config/options.h"
+#include "config/command_line.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +61,73 @@ static void method_and_output_options(void **state) {
     assert_int_equal(words_accepted(1, "--device=gpu").device, DEVICE_GPU);
 }
 
+static void cache_is_a_size_or_auto(void **state) {
+    (void)state;
+    assert_int_equal(words_accepted(1, "--cache=4M").method.cache, 4 << 20);
+    assert_int_equal(words_accepted(1, "--cache=512k").method.cache, 512 << 10);
+    assert_int_equal(words_accepted(1, "--cache=1.5MiB").method.cache, 3 << 19);
+    assert_int_equal(words_accepted(1, "--cache=1GB").method.cache, 1 << 30);
+    assert_int_equal(words_accepted(1, "--cache=5000").method.cache, 5000);
+    assert_int_equal(words_accepted(1, "--cache=auto --kernels=stencil").method.cache, 0);
+    const char *sizes[] = {"--cache=4",  "--cache=0",    "--cache=2G",  "--cache=M",
+                           "--cache=4X", "--cache=nanM", "--cache=-4M", "--cache="};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+        words_refused(1, sizes[i], "auto or a size from 1K to 1024M");
+    words_refused(1, "--cache=4M --kernels=stencil", "have no tiles");
+    words_refused(1, "--cache=4M --without=tiling", "--cache=4M cannot go with --without=tiling");
+    words_refused(1, "--cache=4M --device=gpu", "the CPU's tiles");
+}
+
+static void without_names_techniques(void **state) {
+    (void)state;
+    assert_int_equal(words_accepted(1, "--without=fused-dots,tiling").method.without,
+                     1 << TECHNIQUE_FUSED_DOTS | 1 << TECHNIQUE_TILING);
+    assert_int_equal(
+        words_accepted(1, "--without=fused-dots,tiling --kernels=strict").method.without,
+        1 << TECHNIQUE_TILING);
+    assert_int_equal(words_accepted(1, "--without=none --kernels=stencil").method.without, 0);
+    words_refused(1, "--without=tiles", "any of tiling, zero-guess");
+    words_refused(1, "--without=tiling,", "short-indices, not \"tiling,\"");
+    words_refused(1, "--without=tiling --kernels=reference", "--without=tiling cannot go with");
+    words_refused(1, "--without=fused-dots --kernels=stencil", "cannot go with");
+}
+
+static void options_for_trials_and_clusters(void **state) {
+    (void)state;
+    const Config config =
+        words_accepted(1, "--tolerance=2.5e-4 --halos=host --independent --label=--a=b");
+    assert_true(config.tolerance == 2.5e-4 && config.stages_halos && config.independent);
+    assert_string_equal(config.label, "--a=b");
+    const Config plain = words_accepted(1, "--halos=auto --device=cpu --label=");
+    assert_false(plain.tolerance > 0 || plain.stages_halos || plain.independent || plain.label[0]);
+    const char *tolerances[] = {"--tolerance=0", "--tolerance=1", "--tolerance=nan",
+                                "--tolerance=1e-999", "--tolerance=0.1%"};
+    for (size_t i = 0; i < sizeof tolerances / sizeof *tolerances; i++)
+        words_refused(1, tolerances[i], "above 0 and below 1");
+    words_refused(1, "--tolerance=0.1 --tune", "cannot go with --tune");
+    words_refused(1, "--halos=host --device=cpu", "a GPU's halos");
+    words_refused(1, "--halos=host --kernels=reference", "only on the CPU");
+}
+
+static void command_line_is_kept_as_a_shell_needs_it(void **state) {
+    (void)state;
+    assert_string_equal(words_accepted(1, "16 --rt=5 --label=Ann's").command_line,
+                        "xhpcg 16 --rt=5 '--label=Ann'\\''s'");
+    char line[12];
+    command_line_join(line, sizeof line, 3, (char *[]){"x", "", "a b"});
+    assert_string_equal(line, "x '' 'a b'");
+    command_line_join(line, sizeof line, 2, (char *[]){"xhpcg", "\xE2\x82\xAC\xE2\x82\xAC"});
+    assert_string_equal(line, "xhpcg '...");
+}
+
+static void pz_of_zero_means_no_slabs(void **state) {
+    (void)state;
+    const Config config = words_accepted(2, "--pz=0 --zl=16 --zu=32 --nx=24");
+    const Config plain = words_accepted(2, "-n24");
+    assert_true(same_run(&config, &plain));
+    words_refused(2, "--zl=16 --zu=32 --nx=24", "all of pz, zl and zu");
+}
+
 static void actions(void **state) {
     (void)state;
     const Config plan = words_accepted(1, "--dry-run --ranks=64 --memory=37.5%");
@@ -111,7 +178,7 @@ static void bad_values_are_named(void **state) {
     const char *shares[] = {"--memory=0%",   "--memory=101%", "--memory=64", "--memory=64G",
                             "--memory=nan%", "--memory=-5%",  "--memory=%"};
     for (size_t i = 0; i < sizeof shares / sizeof *shares; i++)
-        words_refused(1, shares[i], "such as 30%");
+        words_refused(1, shares[i], "such as 25%");
 }
 
 static void misplaced_words_are_refused(void **state) {
@@ -178,6 +245,11 @@ int main(void) {
         scratch_test(missing_side_takes_the_largest),
         scratch_test(defaults_without_a_file),
         scratch_test(method_and_output_options),
+        scratch_test(cache_is_a_size_or_auto),
+        scratch_test(without_names_techniques),
+        scratch_test(options_for_trials_and_clusters),
+        scratch_test(command_line_is_kept_as_a_shell_needs_it),
+        scratch_test(pz_of_zero_means_no_slabs),
         scratch_test(actions),
         scratch_test(unknown_option_suggests_the_nearest),
         scratch_test(bad_values_are_named),

@@ -69,18 +69,24 @@ static void untidy_files_give_the_same_run(void **state) {
 
 static void keys_are_the_long_options(void **state) {
     (void)state;
-    const Config config = read_file(TITLES "16 16 16\n0\nnpz = 4\npz = 1\nzl = 32\nzu = 16\n"
-                                           "kernels = strict\nBlock_Size = 8\n--colors=4\n"
-                                           "device = cpu\nisa = avx2\noutput = 'My Results'\n"
-                                           "json = yes\nquiet = off\n",
-                                    4, "");
+    const Config config =
+        read_file(TITLES "16 16 16\n0\nnpz = 4\npz = 1\nzl = 32\nzu = 16\n"
+                         "kernels = strict\nBlock_Size = 8\n--colors=4\n"
+                         "device = cpu\nisa = avx2\noutput = 'My Results'\n"
+                         "json = yes\nquiet = off\nindependent = yes\n"
+                         "without = zero-guess, tiling\nhalos = auto\nlabel = \"rack #3\" # ours\n",
+                  4, "");
     const Config expected = words_accepted(
-        4, "-n16 --npz=4 --pz=1 --zl=32 --zu=16 --kernels=strict --block-size=8 --colors=4");
+        4, "-n16 --npz=4 --pz=1 --zl=32 --zu=16 --kernels=strict --block-size=8 --colors=4 "
+           "--without=tiling,zero-guess");
     assert_true(same_run(&config, &expected));
     assert_int_equal(config.device, DEVICE_CPU);
     assert_string_equal(config.instruction_set, "avx2");
     assert_string_equal(config.output, "My Results");
-    assert_true(config.json && !config.quiet);
+    assert_string_equal(config.label, "rack #3");
+    assert_true(config.json && !config.quiet && config.independent);
+    assert_int_equal(read_file(TITLES BODY "cache = 2 MB\n", 4, "").method.cache, 2 << 20);
+    assert_int_equal(words_accepted(4, "--without=tiling").method.cache, 0);
 }
 
 static void bad_numbers_name_the_line(void **state) {
