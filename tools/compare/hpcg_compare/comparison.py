@@ -20,11 +20,17 @@ class Entry(NamedTuple):
     report: Report
     first: Report
 
+    def name(self) -> str:
+        return f"#{self.number} {words.short_name(self.report)}"
+
     def change(self) -> Optional[float]:
         return self._change(self.report.rating, self.first.rating)
 
     def change_per_rank(self) -> Optional[float]:
         return self._change(rating_per_rank(self.report), rating_per_rank(self.first))
+
+    def change_per_node(self) -> Optional[float]:
+        return self._change(rating_per_node(self.report), rating_per_node(self.first))
 
     def kernel_change(self, kernel: str) -> Optional[float]:
         return self._change(
@@ -41,6 +47,10 @@ def compare(reports: Sequence[Report]) -> List[Entry]:
 
 def rating_per_rank(report: Report) -> Optional[float]:
     return None if report.rating is None else report.rating / report.ranks
+
+
+def rating_per_node(report: Report) -> Optional[float]:
+    return report.rating / report.nodes if report.rating and report.nodes else None
 
 
 def remarks(report: Report) -> Iterator[str]:

@@ -21,7 +21,7 @@ BLUE, RED, GREY, PALE, INK = "#2563a8", "#c62f2f", "#77828f", "#b9cde4", "#1d273
 SERIES = (BLUE, "#e69f00", "#009e73", "#b569a5", "#56b4e9", "#4d4d4d")
 
 FULL_INCHES, HALF_INCHES = 11.2, 5.4
-LONGEST_NAME = 34
+LONGEST_NAME = 38
 
 
 class Plot(NamedTuple):
@@ -81,7 +81,17 @@ def literal(text: str, longest: int = LONGEST_NAME) -> str:
 
 
 def name_of(entry: Entry) -> str:
-    return f"#{entry.number} {literal(words.short_name(entry.report))}"
+    caveat = "" if entry.report.rating else f" ({entry.report.verdict.value})"
+    return literal(entry.name()) + caveat
+
+
+def name_point(axes: Axes, name: str, point: Tuple[float, float], colour: str = INK) -> None:
+    """On the side that has more room."""
+    side, gap = ("left", 5) if point[0] < sum(axes.get_xlim()) / 2 else ("right", -5)
+    ground = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
+    axes.annotate(
+        name, point, (gap, 3), textcoords="offset points", ha=side, color=colour, bbox=ground
+    )
 
 
 def legend_above(axes: Axes, columns: int) -> None:

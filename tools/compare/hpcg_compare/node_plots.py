@@ -14,7 +14,9 @@ from .report import CAUSES, Node
 MOST_NAMED_NODES = 16
 # Past this many dots, a band from the least to the most of some neighbours replaces them.
 MOST_DOTS = 400
+BAND_STEPS = 80
 MOST_NAMED_SUSPECTS = 5
+LONGEST_HOST = 16
 
 
 class Measure(NamedTuple):
@@ -58,8 +60,7 @@ def nodes_plot(entry: Entry) -> Optional[Plot]:
     if len(nodes) > MOST_DOTS:
         caption += " The band holds every node that is not a suspect."
     caption += " Suspects are red." if suspects(nodes) else " None is a suspect."
-    title = f"Nodes of #{entry.number} {words.short_name(entry.report)}"
-    return drawing.finish(figure, words.printable(title), caption)
+    return drawing.finish(figure, words.printable(f"Nodes of {entry.name()}"), caption)
 
 
 def _points(nodes: Sequence[Node], cause: str) -> List[Tuple[int, float]]:
@@ -94,15 +95,18 @@ def _draw_panel(axes: Axes, nodes: Sequence[Node], cause: str) -> None:
 
 
 def _draw_band(axes: Axes, points: Sequence[Tuple[int, float]]) -> None:
-    step = math.ceil(len(points) / MOST_DOTS)
+    step = math.ceil(len(points) / BAND_STEPS)
     stretches = [points[start : start + step] for start in range(0, len(points), step)]
     values = [[value for _, value in stretch] for stretch in stretches]
-    places = [stretch[0][0] for stretch in stretches]
-    axes.fill_between(places, list(map(min, values)), list(map(max, values)), color=PALE)
+    values.append(values[-1])
+    edges = [stretch[0][0] for stretch in stretches] + [points[-1][0]]
+    axes.fill_between(
+        edges, list(map(min, values)), list(map(max, values)), step="post", color=PALE
+    )
 
 
 def _name_all(axes: Axes, nodes: Sequence[Node]) -> None:
-    names = [drawing.literal(node.host.split(".")[0], 16) for node in nodes]
+    names = [drawing.literal(node.host.split(".")[0], LONGEST_HOST) for node in nodes]
     axes.set_xticks(range(1, len(nodes) + 1))
     axes.set_xticklabels(names, rotation=90 if len(names) * max(map(len, names)) > 32 else 0)
     axes.xaxis.grid(False)
@@ -116,11 +120,8 @@ def _name_worst(
     for place, value in worst:
         if all(abs(place - x) > len(nodes) / 2 or abs(value - y) > top / 14 for x, y in named):
             named.append((place, value))
-            side, gap = ("left", 5) if place < len(nodes) / 2 else ("right", -5)
-            name = drawing.literal(nodes[place - 1].host.split(".")[0], 16)
-            axes.annotate(
-                name, (place, value), (gap, 1), textcoords="offset points", ha=side, color=RED
-            )
+            name = drawing.literal(nodes[place - 1].host.split(".")[0], LONGEST_HOST)
+            drawing.name_point(axes, name, (place, value), RED)
     axes.set_xlabel("Node, in the order of the ranks")
     axes.locator_params(axis="x", nbins=4, integer=True)
     drawing.plain_ticks(axes.xaxis)

@@ -47,7 +47,7 @@ def _once_each(reports: Sequence[Report]) -> List[Report]:
     for report in reports:
         path = PurePath(report.file)
         stem = path.with_suffix("") if path.suffix in (".txt", ".json") else path
-        key = (stem, report.verdict, report.ranks, words.figure(report.rating, 3))
+        key = (stem, report.verdict, report.ranks, f"{report.seconds or 0:.6g}")
         if key not in runs or path.suffix == ".json":
             runs[key] = report
     return list(runs.values())
@@ -123,7 +123,7 @@ def _runs(entries: Sequence[Entry]) -> Markup:
 def _provenance(entries: Sequence[Entry]) -> Markup:
     records = [
         folded(
-            f"#{entry.number} {words.short_name(entry.report)}",
+            entry.name(),
             tag(
                 "dl",
                 *(join([tag("dt", k), tag("dd", v)]) for k, v in entry.report.provenance.items()),

@@ -1,5 +1,6 @@
 """Plots that set the rated runs side by side. Each is None where the reports lack its data."""
 
+import re
 from statistics import median
 from typing import Callable, Dict, Hashable, List, Optional, Sequence
 
@@ -33,13 +34,15 @@ def ratings(entries: Sequence[Entry]) -> Optional[Plot]:
 
 def _rating_bars(axes: Axes, rated: Sequence[Entry]) -> None:
     values = _ratings(rated)
+    sizes_differ = len({entry.report.ranks for entry in rated}) > 1
     axes.barh(range(len(rated)), values, height=0.62, color=_colours(rated))
     for row, (entry, value) in enumerate(zip(rated, values)):
+        size = f" on {words.size(entry.report)}" if sizes_differ else ""
         change = words.change(entry.change())
-        text = words.figure(value) + (f"  ({change})" if change else "")
+        text = words.figure(value) + size + (f" ({change})" if change else "")
         axes.text(value + 0.008 * max(values), row, text, va="center")
     _name_rows(axes, rated)
-    axes.set_xlim(0, 1.22 * max(values))
+    axes.set_xlim(0, (1.45 if sizes_differ else 1.2) * max(values))
     axes.set_xlabel("GFLOP/s")
     drawing.plain_ticks(axes.xaxis)
 
@@ -52,6 +55,10 @@ def _rating_dots(axes: Axes, rated: Sequence[Entry]) -> None:
     drawing.scale_y(axes, values)
     drawing.whole_ticks(axes.xaxis)
     axes.set(xlabel="Report #", ylabel="GFLOP/s")
+    if min(values) < 0.95 * max(values):
+        for word, value in (("Lowest", min(values)), ("Highest", max(values))):
+            entry = rated[values.index(value)]
+            drawing.name_point(axes, f"{word}: {drawing.name_of(entry)}", (entry.number, value))
 
 
 def time_shares(entries: Sequence[Entry]) -> Optional[Plot]:
@@ -167,29 +174,27 @@ def history(entries: Sequence[Entry]) -> Optional[Plot]:
         return None
     dated.sort(key=_day)
     figure, axes = drawing.new_axes(False)
-    axes.scatter(
-        list(map(_day, dated)),
-        _ratings(dated),
-        s=16,
-        c=_colours(dated, GREY),
-        linewidths=0,
-        zorder=3,
-    )
-    repeats = [
-        group for group in _groups(dated, lambda r: (r.ranks, r.threads, r.box)) if group[1:]
-    ]
+    # A new release of a program goes on with the line of the old one.
+    alike = _groups(dated, lambda r: (re.sub(r"[\d.]", "", r.program), r.ranks, r.threads, r.box))
+    repeats = [group for group in alike if len(group) > 1][: len(SERIES)]
+
+    def draw(group: Sequence[Entry], form: str, colour: str, label: str = "") -> None:
+        days = list(map(_day, group))
+        axes.plot(days, _ratings(group), form, color=colour, markersize=3.5, label=label)
+
+    draw([entry for group in alike[len(repeats) :] for entry in group], "o", GREY)
     for group, colour in zip(repeats, SERIES):
-        name = f"{words.counted(group[0].report.ranks, 'rank')}, {words.box(group[0].report)}"
-        axes.plot(list(map(_day, group)), _ratings(group), color=colour, label=name)
+        draw(group, "o-", colour, f"Like #{group[0].number}: {words.size(group[0].report)}")
+    draw([entry for entry in dated if entry.report.health.suspects], "D", RED)
     drawing.scale_y(axes, _ratings(dated))
     axes.set_ylabel("GFLOP/s")
     _date_ticks(axes, _day(dated[0]), _day(dated[-1]))
     if repeats:
         drawing.legend_above(axes, 2)
     caption = f"From {words.began(dated[0].report)} to {words.began(dated[-1].report)}."
-    return drawing.finish(
-        figure, "Rating over time", caption + " Lines join runs of one size." * bool(repeats)
-    )
+    if repeats:
+        caption += " Lines join runs of one program and size."
+    return drawing.finish(figure, "Rating over time", caption)
 
 
 def _day(entry: Entry) -> float:
@@ -221,8 +226,8 @@ def _groups(entries: Sequence[Entry], key: Callable[[Report], Hashable]) -> List
     return sorted(groups.values(), key=len, reverse=True)
 
 
-def _colours(entries: Sequence[Entry], healthy: str = BLUE) -> List[str]:
-    return [RED if entry.report.health.suspects else healthy for entry in entries]
+def _colours(entries: Sequence[Entry]) -> List[str]:
+    return [RED if entry.report.health.suspects else BLUE for entry in entries]
 
 
 def _inches_for(entries: Sequence[Entry]) -> float:

@@ -35,13 +35,13 @@ def convergence(entries: Sequence[Entry]) -> Optional[Plot]:
         )
         axes.plot(_exponents(series.reference_residuals), ":", color=colour)
     if any(entry.report.series.reference_residuals for entry in shown):
-        axes.plot([], ":", color=GREY, label="Their reference solves")
+        axes.plot([], ":", color=GREY, label="Reference solve")
     axes.set(xlabel="Iteration", ylabel="Scaled residual")
     drawing.whole_ticks(axes.xaxis)
     drawing.whole_ticks(axes.yaxis)
     axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"{10.0**power:.0e}"))
     axes.legend(loc="best")
-    caption = "The fast solve must get as low as the reference's. Iterations past 50 cost rating."
+    caption = "The fast solve must get as low as the reference's. Iterations past 50 earn nothing."
     return drawing.finish(figure, "Convergence", caption + _left_out(distinct, "different solves"))
 
 

@@ -33,19 +33,27 @@ def _cards(entries: Sequence[Entry]) -> Iterator[Markup]:
     else:
         value = join([words.figure(best.report.rating), tag("small", " GFLOP/s")])
         title = "Best rating" if len(entries) > 1 else "Rating"
-        yield _card(title, value, f"{_name(best)}, on {_size(best.report)}")
+        yield _card(title, value, f"{best.name()}, on {words.size(best.report)}")
 
     if last.change() is not None:
-        sizes = f"{_size(last.report)} against {_size(last.first)}"
-        if last.report.ranks != last.first.ranks:
-            sizes += f"; {words.change(last.change_per_rank())} per rank"
-        note = _name(last) if last.report.ranks == last.first.ranks else sizes
-        yield _card("Last run against the first", words.change(last.change()), note)
+        yield _change_card(last)
 
     yield _validity_card(entries)
     checked = [entry for entry in entries if _has_compared_nodes(entry.report)]
     if checked:
         yield _health_card(checked)
+
+
+def _change_card(last: Entry) -> Markup:
+    """More nodes are no improvement in themselves, so their count is divided out."""
+    title, change = "Last run against the first", words.change(last.change())
+    now, then = last.report, last.first
+    if now.nodes and then.nodes and now.nodes != then.nodes:
+        value = join([words.change(last.change_per_node()), tag("small", " per node")])
+        return _card(title, value, f"{now.nodes:,} against {words.counted(then.nodes, 'node')}")
+    if now.ranks != then.ranks:
+        return _card(title, change, f"{now.ranks:,} against {words.counted(then.ranks, 'rank')}")
+    return _card(title, change, last.name())
 
 
 def _validity_card(entries: Sequence[Entry]) -> Markup:
@@ -86,7 +94,7 @@ def _card(title: str, value: str, note: str, mood: str = "") -> Markup:
 def findings(entries: Sequence[Entry]) -> Markup:
     """The last run's first, since it is the likeliest to need action."""
     items: List[Markup] = [
-        tag("li", tag("b", _name(entry)), " ", remark[0].upper() + remark[1:])
+        tag("li", tag("b", entry.name()), " ", remark[0].upper() + remark[1:])
         for entry in reversed(entries)
         for remark in remarks(entry.report)
     ]
@@ -95,13 +103,3 @@ def findings(entries: Sequence[Entry]) -> Markup:
     shown, rest = items[:MOST_FINDINGS], items[MOST_FINDINGS:]
     more = folded(f"{len(rest):,} more", tag("ul", *rest)) if rest else ""
     return tag("section", tag("h2", "Needs attention"), tag("ul", *shown), more, kind="findings")
-
-
-def _name(entry: Entry) -> str:
-    return f"#{entry.number} {words.short_name(entry.report)}"
-
-
-def _size(report: Report) -> str:
-    if report.nodes and report.nodes > 1:
-        return words.counted(report.nodes, "node")
-    return words.counted(report.ranks, "rank")

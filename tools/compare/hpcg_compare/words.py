@@ -38,6 +38,12 @@ def box(report: Report) -> str:
     return "x".join(map(str, report.box or ()))
 
 
+def size(report: Report) -> str:
+    if report.nodes and report.nodes > 1:
+        return counted(report.nodes, "node")
+    return counted(report.ranks, "rank")
+
+
 def began(report: Report) -> str:
     if report.began is None:
         return ""
