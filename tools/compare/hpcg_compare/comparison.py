@@ -66,7 +66,7 @@ def remarks(report: Report) -> Iterator[str]:
     if unnamed > 0:
         yield words.counted(unnamed, "more suspect node")
     if report.health.unsteadiness:
-        yield f"speed: {report.health.unsteadiness}"
+        yield f"unsteady speed; {report.health.unsteadiness}"
 
 
 def shortfalls(entries: Sequence[Entry], floor_percent: float) -> List[str]:

@@ -86,7 +86,8 @@ def _report(file: str, fields: Fields, series: Series) -> Report:
         failure=_failure(fields),
         ended_early_by=fields.text("Implementation::Ended early by"),
         iterations=fields.count("Iteration Count Information::Optimized CG iterations per set"),
-        seconds=fields.number("Benchmark Time Summary::Total"),
+        seconds=fields.number("Benchmark Time Summary::Total")
+        or fields.number("So far::Timed seconds"),
         preparation_seconds=_preparation_seconds(fields),
         kernel_seconds=_kernel_seconds(fields),
         kernel_gflops=_by_kernel(fields, "GFLOP/s Summary::Raw ") if is_rated else {},
@@ -181,5 +182,5 @@ def _health(fields: Fields) -> Health:
     return Health(
         suspects=[line for line in fields.texts("Health::Suspect") if line != "none"],
         suspect_count=fields.count("Health::Suspect nodes"),
-        unsteadiness="" if speed == "steady" else speed,
+        unsteadiness=speed if speed.startswith(("drifted", "outliers")) else "",
     )

@@ -20,7 +20,7 @@ TITLE = re.compile(
 VERSION = re.compile(r"(?:\S+ )?version ?[=:] ?V?(\d\.\d)$")
 NVIDIA_BANNER = re.compile(r"HPCG-NVIDIA \d\S*")
 KEY_AND_VALUE = re.compile(r"([^=]*::[^=]*)=(.*)")
-YAML_ENTRY = re.compile(r"(\s*)(.*?):(?: (.*))?$")
+YAML_ENTRY = re.compile(r"(\s*)(.*?):(?:\s(.*))?$")
 
 
 def reports_in(text: str) -> List[Fields]:
