@@ -3,9 +3,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "machine/ranks.h"
 #include "reference/reference.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -49,8 +49,13 @@ static void renumber(Device *device, Row count, Row *list, const Row *map) {
 }
 
 static void reduce(Device *device, double *scalars, int count) {
-    (void)device;
-    ranks_reduce(scalars, count, REDUCE_SUM);
+    group_reduce(device->group, scalars, count, REDUCE_SUM);
+}
+
+static void reduce_norm(Device *device, const double *square, double *norm) {
+    double sum = *square;
+    reduce(device, &sum, 1);
+    *norm = sqrt(sum);
 }
 
 static void stamp(Device *device, Account account) {
@@ -73,8 +78,9 @@ static Recording *record(Device *device, void (*steps)(void *context), void *con
 }
 
 static Backend *create_backend(Device *device, Problem *problem, const Method *method) {
-    if (method->kernels == KERNELS_REFERENCE) return reference_create(problem, SWEEP_SEQUENTIAL);
-    if (method->kernels == KERNELS_STENCIL) return cpu_stencil_create((Cpu *)device, problem);
+    const Storage storage = KERNEL_SET[method->kernels].storage;
+    if (storage == STORAGE_CSR) return reference_create(problem, SWEEP_SEQUENTIAL);
+    if (storage == STORAGE_NONE) return cpu_stencil_create((Cpu *)device, problem);
     return cpu_sparse_create((Cpu *)device, problem, method);
 }
 
@@ -98,6 +104,7 @@ static const DeviceOps OPS = {
     .transfer = cpu_transfer,
     .renumber = renumber,
     .reduce = reduce,
+    .reduce_norm = reduce_norm,
     .mailbox_open = cpu_mailbox_open,
     .mailbox_close = cpu_mailbox_close,
     .send = cpu_send,

@@ -7,18 +7,17 @@
 struct Mailbox {
     Device *device;
     Channel *channel;
-    Row count;
+    Row sent_count;
     double *buffers; /* The outbox, then the two inboxes. */
 };
 
 Mailbox *cpu_mailbox_open(Device *device, const Halo *halo) {
     Mailbox *mailbox = memory_allocate(1, sizeof *mailbox);
-    const size_t count = halo->count;
-    double *buffers = device->ops->allocate(device, 3 * count, sizeof(double));
-    double *const inbox[2] = {buffers + count, buffers + 2 * count};
-    *mailbox =
-        (Mailbox){device, channel_create(halo->peers, halo->rank, halo->start, buffers, inbox),
-                  halo->count, buffers};
+    const size_t sent = halo->sent_count, received = halo->count;
+    double *buffers = device->ops->allocate(device, sent + 2 * received, sizeof(double));
+    double *const inbox[2] = {buffers + sent, buffers + sent + received};
+    *mailbox = (Mailbox){device, channel_open(device->group, &halo->routes, buffers, inbox),
+                         halo->sent_count, buffers};
     return mailbox;
 }
 
@@ -29,9 +28,10 @@ void cpu_mailbox_close(Mailbox *mailbox) {
 }
 
 void cpu_send(Mailbox *mailbox, const double *x, const Row *from) {
-    cpu_transfer(
-        mailbox->device,
-        (Transfer){.count = mailbox->count, .source = x, .from = from, .target = mailbox->buffers});
+    cpu_transfer(mailbox->device, (Transfer){.count = mailbox->sent_count,
+                                             .source = x,
+                                             .from = from,
+                                             .target = mailbox->buffers});
     channel_send(mailbox->channel);
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/method.h"
+#include "machine/group.h"
 
 typedef struct Device Device;
 
@@ -84,10 +85,13 @@ typedef struct {
 
     /* Collective. Sums a few neighbouring scalars over the ranks, in place. */
     void (*reduce)(Device *device, double *scalars, int count);
+    /* Collective. *norm = the square root of the sum of *square over the ranks. That sum may
+     * overlap later calls: *square is free at once, and only read() ever looks at *norm. */
+    void (*reduce_norm)(Device *device, const double *square, double *norm);
 
-    /* Halos. Opening is collective, and `halo` is in host memory. send() packs x at the halo.count
-     * positions in `from`; receive() returns the halo's values, which stay until the next send().
-     * Kernels called between the two overlap with the exchange. */
+    /* Halos. Opening is collective, and `halo` is in host memory. send() packs x at the
+     * halo.sent_count positions in `from`; receive() returns the halo's values, which stay until
+     * the next send(). Kernels called between the two overlap with the exchange. */
     Mailbox *(*mailbox_open)(Device *device, const Halo *halo);
     void (*mailbox_close)(Mailbox *mailbox);
     void (*send)(Mailbox *mailbox, const double *x, const Row *from);
@@ -104,8 +108,8 @@ typedef struct {
     void (*replay)(Device *device, Recording *recording);
     void (*forget)(Device *device, Recording *recording);
 
-    /* Fills the right-hand side and, where they are allocated, the matrices and injections, by the
-     * logic of problem/generate_row.h. */
+    /* Fills the right-hand side, the injections, the matrices where they are allocated, and the
+     * halos, by the logic of problem/generator.h and problem/crossings.h. */
     void (*generate)(Device *device, Problem *problem);
     /* The back end for method->kernels, which is not `reference` on a GPU. It may release the
      * problem's matrices, and may refer to the rest of the problem for as long as it lives. */
@@ -126,9 +130,8 @@ struct Device {
     char instruction_set[32]; /* "avx512", "sm_90", ... */
     size_t own_memory;        /* Bytes in a memory of its own; 0 if it works in the host's. */
     size_t own_memory_free;   /* Those that were free when the device was created. */
-    size_t
-        cache_per_thread; /* Bytes of L2 and L3 that each CPU thread has to itself; 0 if unknown. */
+    size_t cache_per_thread;  /* Bytes of L2 and L3 that each CPU thread has; 0 if unknown. */
     size_t live_bytes;
-    double
-        halo_wait_seconds; /* That the host has waited for halos, since the device was created. */
+    double halo_wait_seconds; /* The host's waits for halos, since the device was created. */
+    Group *group;             /* The ranks that sum and exchange; NULL for all. */
 };

@@ -1,13 +1,17 @@
 /* Failing together: what one rank refuses or cannot do, all learn of. */
 #include "machine/ranks.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-bool all_accept(bool accepted, Refusal *refusal) {
-    if (ranks_total(!accepted) == 0) return true;
-    ranks_broadcast(refusal, sizeof *refusal, ranks_with_largest(!accepted));
-    return false;
+bool group_accepts(Group *group, bool accepted, Refusal *refusal) {
+    const int nobody = INT_MAX;
+    double first_refusing = accepted ? nobody : group_self(group);
+    group_reduce(group, &first_refusing, 1, REDUCE_MIN);
+    if (first_refusing != nobody)
+        group_broadcast(group, refusal, sizeof *refusal, (int)first_refusing);
+    return group_is_sound(group, refusal) && first_refusing == nobody;
 }
 
 void fatal(const char *format, ...) {

@@ -2,12 +2,21 @@
 #pragma once
 
 #include "base/types.h"
+#include "machine/group.h"
 
 typedef struct Channel Channel;
 
-/* Collective. Peer `i` is sent, and answers with, the items from start[i] to start[i + 1].
- * Answers arrive in the two inboxes by turns, so that the next receives are always posted.
- * The caller owns the buffers. */
+/* Peer i is sent the outbox's items from first_sent[i] up to first_sent[i + 1]. Its answer has the
+ * like place in an inbox, by first_received. */
+typedef struct {
+    int peers;
+    int *rank;
+    Row *first_sent, *first_received;
+} Routes;
+
+/* Collective, also for a rank without peers. Answers arrive in the two inboxes by turns, so that
+ * the next receives are always posted. The caller owns the buffers. */
+Channel *channel_open(Group *group, const Routes *routes, double *outbox, double *const inbox[2]);
 Channel *channel_create(int peers, const int *rank, const Row *start, double *outbox,
                         double *const inbox[2]);
 void channel_destroy(Channel *channel);

@@ -7,6 +7,11 @@ static __attribute__((noreturn)) void fail_without_mpi(void) {
     fatal("A build without MPI cannot exchange a halo.");
 }
 
+Channel *channel_open(Group *group, const Routes *routes, double *outbox, double *const inbox[2]) {
+    (void)group, (void)routes, (void)outbox, (void)inbox;
+    fail_without_mpi();
+}
+
 Channel *channel_create(int peers, const int *rank, const Row *start, double *outbox,
                         double *const inbox[2]) {
     (void)peers, (void)rank, (void)start, (void)outbox, (void)inbox;

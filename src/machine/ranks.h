@@ -1,11 +1,7 @@
 /* The processes of a run. A build without MPI has one. A failed MPI call ends them all. */
 #pragma once
 
-#include "base/failure.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "machine/group.h"
 
 void ranks_start(int *argc, char ***argv);
 void ranks_stop(void);
@@ -19,8 +15,6 @@ int ranks_count(void);
 bool ranks_reach_gpu_memory(void);
 
 /* The functions below are collective, and leave their result on every rank. */
-
-typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } Reduction;
 
 void ranks_reduce(double *values, int count, Reduction reduction);
 int64_t ranks_total(int64_t value);

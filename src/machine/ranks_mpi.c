@@ -32,18 +32,6 @@ bool ranks_use_mpi(void) {
     return true;
 }
 
-int ranks_self(void) {
-    int self = 0;
-    MPI_Comm_rank(MPI_COMM_WORLD, &self);
-    return self;
-}
-
-int ranks_count(void) {
-    int count = 0;
-    MPI_Comm_size(MPI_COMM_WORLD, &count);
-    return count;
-}
-
 /* The question is an extension, which Open MPI and MPICH 4 each announce by a macro. */
 bool ranks_reach_gpu_memory(void) {
 #if (defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
@@ -53,17 +41,6 @@ bool ranks_reach_gpu_memory(void) {
 #endif
 }
 
-void ranks_reduce(double *values, int count, Reduction reduction) {
-    const MPI_Op operation[] = {
-        [REDUCE_SUM] = MPI_SUM, [REDUCE_MIN] = MPI_MIN, [REDUCE_MAX] = MPI_MAX};
-    MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, operation[reduction], MPI_COMM_WORLD);
-}
-
-int64_t ranks_total(int64_t value) {
-    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
-    return value;
-}
-
 int ranks_with_largest(double value) {
     struct {
         double value;
@@ -71,10 +48,6 @@ int ranks_with_largest(double value) {
     } largest = {value, ranks_self()};
     MPI_Allreduce(MPI_IN_PLACE, &largest, 1, MPI_DOUBLE_INT, MPI_MAXLOC, MPI_COMM_WORLD);
     return largest.rank;
-}
-
-void ranks_broadcast(void *data, size_t bytes, int root) {
-    MPI_Bcast(data, (int)bytes, MPI_BYTE, root, MPI_COMM_WORLD);
 }
 
 void ranks_barrier(void) {

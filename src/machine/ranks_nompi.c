@@ -23,33 +23,13 @@ bool ranks_use_mpi(void) {
     return false;
 }
 
-int ranks_self(void) {
-    return 0;
-}
-
-int ranks_count(void) {
-    return 1;
-}
-
 bool ranks_reach_gpu_memory(void) {
     return false;
-}
-
-void ranks_reduce(double *values, int count, Reduction reduction) {
-    (void)values, (void)count, (void)reduction;
-}
-
-int64_t ranks_total(int64_t value) {
-    return value;
 }
 
 int ranks_with_largest(double value) {
     (void)value;
     return 0;
-}
-
-void ranks_broadcast(void *data, size_t bytes, int root) {
-    (void)data, (void)bytes, (void)root;
 }
 
 void ranks_barrier(void) {}

@@ -53,9 +53,3 @@ GlobalRow box_global_rows(const Box *box) {
 int64_t box_global_nonzeros(const Box *box) {
     return (3 * box->global[0] - 2) * (3 * box->global[1] - 2) * (3 * box->global[2] - 2);
 }
-
-GlobalRow box_global_row(const Box *box, Row row) {
-    const Point point = box_point(box, row);
-    const int64_t line = box->origin[1] + point.y + box->global[1] * (box->origin[2] + point.z);
-    return box->origin[0] + point.x + box->global[0] * line;
-}

@@ -25,7 +25,6 @@ Box box_of_rank(const Domain *domain, int rank, int level);
 
 GlobalRow box_global_rows(const Box *box);
 int64_t box_global_nonzeros(const Box *box);
-GlobalRow box_global_row(const Box *box, Row row);
 
 PORTABLE Point box_point(const Box *box, Row row) {
     const Row line = row / box->size[0];
@@ -35,6 +34,12 @@ PORTABLE Point box_point(const Box *box, Row row) {
 
 PORTABLE Row box_row(const Box *box, Point point) {
     return point.x + box->size[0] * (point.y + box->size[1] * point.z);
+}
+
+PORTABLE GlobalRow box_global_row(const Box *box, Row row) {
+    const Point point = box_point(box, row);
+    const int64_t line = box->origin[1] + point.y + box->global[1] * (box->origin[2] + point.z);
+    return box->origin[0] + point.x + box->global[0] * line;
 }
 
 /* Whether local coordinate `at`, from -1 to the box's size, lies inside the global grid. */
@@ -47,7 +52,8 @@ PORTABLE int box_side(const Box *box, int axis, int at) {
     return (at >= 0) + (at >= box->size[axis]);
 }
 
-/* The column of a point of the global grid that is inside the box or touches it. */
+/* The column of a point of the global grid that is inside the box or touches it. Only matrix-free
+ * kernels use it; problem_check() makes sure that set-up numbered the halo the same way. */
 PORTABLE Row box_column(const Box *box, Point point) {
     const int x = box_side(box, 0, point.x), y = box_side(box, 1, point.y),
               z = box_side(box, 2, point.z);
@@ -61,4 +67,8 @@ PORTABLE Row box_column(const Box *box, Point point) {
 PORTABLE Point injected_point(Point coarse) {
     const Point fine = {2 * coarse.x, 2 * coarse.y, 2 * coarse.z};
     return fine;
+}
+
+PORTABLE Row generate_injected_row(const Box *fine, Point coarse) {
+    return box_row(fine, injected_point(coarse));
 }

@@ -1,22 +1,40 @@
-/* What a rank exchanges with its neighbours on one level. All of it is in host memory. */
+/* What a rank exchanges with its peers on one level. All of it is in host memory. */
 #pragma once
 
+#include "machine/channel.h"
 #include "problem/box.h"
 
 typedef struct Halo {
     int peers;
     int rank[DIRECTIONS];
-    Row start[DIRECTIONS]; /* Peer i's items, both ways, run from start[i] to start[i + 1]. */
-    Row count;             /* Items in all: the halo's columns. */
-    Row *sent;             /* The row that each sent item comes from. */
+    Row start[DIRECTIONS];
+
+    Routes routes;
+    Row count;      /* Items received: the halo's columns. */
+    Row sent_count; /* Items sent. */
+    Row *sent;      /* The row that each comes from. */
 
     Row surface_count;
     Row *surface; /* The rows that have off-rank columns, ascending. */
 
     Row injected_count;    /* Surface rows that are injected into the next coarser level. */
-    Row *injected_surface; /* Their places in `surface`. */
+    Row *injected_surface; /* Their places in `surface`, ascending. */
     Row *injected_coarse;  /* Their rows on the coarser level. */
 } Halo;
 
 Halo halo_create(const Box *box);
 void halo_destroy(Halo *halo);
+
+/* Bytes in the lists of a halo that sends this many items. */
+double halo_footprint(double items);
+
+/* If coarse row `coarse` is injected from a row of the surface, sets that row's mark to coarse + 1.
+ * `marks` has one for each row of the surface. */
+PORTABLE void halo_mark_injected(const Row *surface, Row surface_count, Row coarse, Row fine,
+                                 Row *marks) {
+    const Row place = count_below(surface, surface_count, fine);
+    if (place < surface_count && surface[place] == fine) marks[place] = coarse + 1;
+}
+
+/* Fills the halo's lists of injected rows from those marks, in host memory. */
+void halo_list_injected(Halo *halo, const Row *marks);

@@ -4,31 +4,41 @@
 #include "device/device.h"
 #include "machine/ranks.h"
 
-static void allocate_matrix(Device *device, Level *level, bool is_coarse) {
-    const Box *box = &level->box;
-    const size_t entries = (size_t)stencil_row_start(box, (Point){0, 0, box->size[2]});
-    level->matrix.start = device->ops->allocate(device, (size_t)box->rows + 1, sizeof(Offset));
-    level->matrix.column = device->ops->allocate(device, entries, sizeof(Row));
-    level->matrix.value = device->ops->allocate(device, entries, sizeof(double));
-    if (is_coarse) level->injected = device->ops->allocate(device, box->rows, sizeof(Row));
+void level_allocate_matrix(Device *device, Level *level, Offset entries) {
+    Matrix *matrix = &level->matrix;
+    matrix->start = device->ops->allocate(device, (size_t)matrix->rows + 1, sizeof(Offset));
+    matrix->column = device->ops->allocate(device, entries, sizeof(Row));
+    matrix->value = device->ops->allocate(device, entries, sizeof(double));
 }
 
-Problem *problem_create(Device *device, const Domain *domain, Stencil stencil, bool with_matrices) {
+double level_matrix_footprint(double rows, double entries) {
+    return rows * sizeof(Offset) + entries * (sizeof(Row) + sizeof(double));
+}
+
+Problem *problem_create_for_rank(Device *device, const Domain *domain, int rank, Stencil stencil,
+                                 bool with_matrices) {
     Problem *problem = memory_allocate(1, sizeof *problem);
-    problem->device = device;
-    problem->stencil = stencil;
-    problem->levels = LEVELS;
-    for (int depth = 0; depth < LEVELS; depth++) {
-        Level *level = &problem->level[depth];
-        level->box = box_of_rank(domain, ranks_self(), depth);
-        level->halo = halo_create(&level->box);
-        level->matrix.rows = level->box.rows;
-        if (with_matrices) allocate_matrix(device, level, depth > 0);
+    *problem = (Problem){
+        .device = device, .stencil = stencil, .levels = LEVELS, .domain = *domain, .rank = rank};
+    for (int level = 0; level < LEVELS; level++) {
+        const Box box = box_of_rank(domain, rank, level);
+        Level *target = &problem->level[level];
+        *target = (Level){.box = box, .matrix.rows = box.rows};
+        const Offset entries = stencil_row_start(&box, (Point){0, 0, box.size[2]});
+        if (with_matrices) level_allocate_matrix(device, target, entries);
+        if (level > 0) target->injected = device->ops->allocate(device, box.rows, sizeof(Row));
     }
     problem->rhs = device->ops->allocate(device, problem->level[0].box.rows, sizeof(double));
     device->ops->generate(device, problem);
+    /* Without matrices, the injections served only to plan the halos. */
+    for (int level = 0; level < LEVELS && !with_matrices; level++)
+        problem_release_matrix(problem, level);
     device->ops->finish(device);
     return problem;
+}
+
+Problem *problem_create(Device *device, const Domain *domain, Stencil stencil, bool with_matrices) {
+    return problem_create_for_rank(device, domain, ranks_self(), stencil, with_matrices);
 }
 
 void problem_release_matrix(Problem *problem, int level) {

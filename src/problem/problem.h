@@ -1,4 +1,4 @@
-/* One rank's share of the linear system, on all four levels, in natural order. */
+/* One rank's share of the linear system, on every level, in natural order. */
 #pragma once
 
 #include "device/device.h"
@@ -7,7 +7,7 @@
 #include "problem/stencil.h"
 
 typedef struct {
-    Box box;
+    Box box; /* Set only for HPCG's problem, as are Problem.stencil, domain, rank and rhs. */
     Halo halo;
     /* In the device's memory, and NULL for a problem without matrices: */
     Matrix matrix;
@@ -20,15 +20,25 @@ struct Problem {
     int levels; /* From 1 to LEVELS. */
     Level level[LEVELS];
     double *rhs; /* In the device's memory. */
+    Domain domain;
+    int rank;
 };
 
 /* The set-up phase. Returns when the device has finished. */
 Problem *problem_create(Device *device, const Domain *domain, Stencil stencil, bool with_matrices);
+/* The same for any rank of the domain. Set-up needs no messages, so that rank need not exist. */
+Problem *problem_create_for_rank(Device *device, const Domain *domain, int rank, Stencil stencil,
+                                 bool with_matrices);
 void problem_destroy(Problem *problem);
+
+/* Allocates the arrays for level->matrix.rows rows; and the bytes that this takes. */
+void level_allocate_matrix(Device *device, Level *level, Offset entries);
+double level_matrix_footprint(double rows, double entries);
 
 /* Frees one level's matrix and injection, once a back end has its own form of them. */
 void problem_release_matrix(Problem *problem, int level);
 
-/* Collective. Counts every row's entries, and compares them, the right-hand side and the totals
- * with the definition. A mismatch is fatal. */
+/* Collective. Compares all of HPCG's problem with its definition, on every level: each value and
+ * column, the injections, the halos' lists, the right-hand side and the totals. A mismatch is
+ * fatal. */
 void problem_check(const Problem *problem);

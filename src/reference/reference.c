@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "machine/threads.h"
-#include "problem/generate_row.h"
 #include "problem/wavefront.h"
 
 #include <stdio.h>

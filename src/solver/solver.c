@@ -16,6 +16,7 @@ double *solver_allocate(Solver *solver) {
 /* Copies a host list to the device, as positions unless `position` is NULL. */
 static Row *send_list(Device *device, const Row *list, Row count, const Row *position) {
     Row *copy = device->ops->allocate(device, count, sizeof(Row));
+    if (count == 0) return copy;
     device->ops->write(device, copy, list, count * sizeof(Row));
     if (position) device->ops->renumber(device, count, copy, position);
     return copy;
@@ -27,7 +28,7 @@ static void connect_grid(Solver *solver, int level) {
     const Halo *halo = grid->halo;
     const Layout *layout = &solver->backend->layout[level];
     grid->mailbox = device->ops->mailbox_open(device, halo);
-    grid->sent = send_list(device, halo->sent, halo->count, layout->position);
+    grid->sent = send_list(device, halo->sent, halo->sent_count, layout->position);
     grid->surface = send_list(device, halo->surface, halo->surface_count, layout->position);
     grid->injected_surface = send_list(device, halo->injected_surface, halo->injected_count, NULL);
     grid->injected_coarse =
@@ -59,7 +60,8 @@ Solver *solver_create(Backend *backend, const Problem *problem) {
         grid->z = allocate_vector(solver, level);
         /* The V-cycle only smooths the coarsest level from zero, which needs no halo. */
         const bool needs_halo = level == 0 || level < solver->levels - 1;
-        if (needs_halo && grid->halo->count > 0) connect_grid(solver, level);
+        if (needs_halo && group_total(device->group, grid->halo->count) > 0)
+            connect_grid(solver, level);
     }
     solver->x = solver_allocate(solver);
     solver->b = solver_allocate(solver);

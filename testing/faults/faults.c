@@ -110,8 +110,18 @@ Solver *__wrap_solver_create(Backend *backend, const Problem *problem) {
     return __real_solver_create(backend, problem);
 }
 
-/* On the diagonal, where it is symmetric, and for the reference solve too. */
+/* Still symmetric and still a good preconditioner, so only the check of the problem can object. */
+static void halve_coarse_off_diagonals(const Problem *problem) {
+    for (int level = 1; level < LEVELS; level++) {
+        const Matrix *matrix = &problem->level[level].matrix;
+        for (Offset entry = 0; entry < matrix->start[matrix->rows]; entry++)
+            if (matrix->value[entry] < 0.0) matrix->value[entry] /= 2;
+    }
+}
+
+/* After the check: on the diagonal, where it is symmetric, and for the reference solve too. */
 void __wrap_problem_check(const Problem *problem) {
+    if (fault_is("wrong-coarse-matrices") && is_last_rank()) halve_coarse_off_diagonals(problem);
     __real_problem_check(problem);
     if (!fault_is("wrong-entry") || !is_last_rank()) return;
     const Matrix *matrix = &problem->level[0].matrix;

@@ -13,3 +13,9 @@ TEST_PROGRAMS += $(BUILD)/testing/faults/xhpcg-without-json
 $(BUILD)/testing/faults/xhpcg-without-json: $(MAIN_OBJECT) $(filter-out %jansson.o,$(CORE_OBJECTS)) \
     $(BUILD)/src/report/json_nojansson.o $(NOCUDA_OBJECTS) $(LINK_SETTINGS)
 	$(call announce,link)$(LINK) $(filter %.o,$^) -o $@ $(LIBS)
+
+# On the CPU, and on a GPU through the shim.
+TEST_PROGRAMS += $(BUILD)/testing/faults/wrong_problem
+
+$(BUILD)/testing/faults/wrong_problem: %: %.o $(CORE_OBJECTS) $(SHIM_OBJECTS) $(LINK_SETTINGS)
+	$(call announce,link)$(LINK) $(filter %.o,$^) -Wl,--wrap=fatal -o $@ -lstdc++ $(LIBS)

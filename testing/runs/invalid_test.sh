@@ -32,6 +32,21 @@ test_wrong_entry() {
     expect_count 3 PASSED HPCG-*.txt
 }
 
+test_wrong_coarse_matrices() {
+    FAULT=wrong-coarse-matrices expect_status 1 launch 2 1 "$FAULTY_XHPCG" -n16
+    expect_match 'rank 1 failed: .*wrong on level 1: row 8 has the value -0.5 in entry 0' err.txt
+    cat ./*.txt >everything
+    expect_no_match 'VALID|rating' everything
+}
+
+test_any_wrong_number_in_the_problem() {
+    local device
+    for device in cpu gpu; do
+        expect_status 0 launch 2 2 "$BUILD/testing/faults/wrong_problem" "$device"
+        expect_match '^Caught 225 faults on ' out.txt
+    done
+}
+
 test_nan() {
     expect_caught nan nan Spectral Departure Iteration Reproducibility
 }

@@ -1,7 +1,7 @@
 #include "test_problem.h"
 
 #include "base/memory.h"
-#include "problem/generate_row.h"
+#include "cpu/cpu.h"
 #include "random.h"
 
 #include <string.h>
@@ -85,23 +85,20 @@ static Problem create_unstructured(TestProblem wanted) {
     return problem;
 }
 
+/* The CPU's blocks are plain host memory, so they outlive it. */
 static Problem create_stencil(TestProblem wanted) {
-    Problem problem = {.levels = LEVELS};
+    Stencil stencil;
     for (int direction = 0; direction < DIRECTIONS; direction++)
-        problem.stencil.weight[direction] = random_signed(&wanted.seed);
-    problem.stencil.weight[CENTRE] += 20.0;
-    for (int depth = 0; depth < LEVELS; depth++) {
-        Level *level = &problem.level[depth];
-        level->box = box_of_rank(&wanted.domain, wanted.rank, depth);
-        level->halo = halo_create(&level->box);
-        allocate_matrix(&level->matrix, level->box.rows);
-        if (depth > 0) level->injected = memory_allocate(level->box.rows, sizeof(Row));
-        for (Row row = 0; row < level->box.rows; row++) {
-            const Point point = box_point(&level->box, row);
-            generate_matrix_row(&problem.stencil, &level->box, point, &level->matrix);
-            if (depth > 0) level->injected[row] = generate_injected_row(&level[-1].box, point);
-        }
-    }
+        stencil.weight[direction] = random_signed(&wanted.seed);
+    stencil.weight[CENTRE] += 20.0;
+    Device *cpu = cpu_create("auto", &(Refusal){0});
+    Problem *made = problem_create_for_rank(cpu, &wanted.domain, wanted.rank, stencil, true);
+    Problem problem = *made;
+    problem.device = NULL;
+    problem.rhs = NULL;
+    memory_release(made->rhs);
+    memory_release(made);
+    cpu->ops->destroy(cpu);
     return problem;
 }
 
@@ -138,6 +135,7 @@ Problem *test_problem_send(const Problem *host, Device *device, bool with_matric
     problem->rhs = device->ops->allocate(device, host->level[0].matrix.rows, sizeof(double));
     for (Level *level = problem->level; level < problem->level + LEVELS; level++) {
         Halo *halo = &level->halo;
+        halo->routes = (Routes){0};
         halo->sent = copy_list(halo->sent);
         halo->surface = copy_list(halo->surface);
         halo->injected_surface = copy_list(halo->injected_surface);

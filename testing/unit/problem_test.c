@@ -13,42 +13,48 @@
 static const Domain SLABS = {16, 24, 32, 3, 2, 3, 1, 32, 16};
 enum { SLAB_RANKS = 18 };
 
+static Problem *problem_of(Device *device, int rank, Stencil stencil, bool with_matrices) {
+    return problem_create_for_rank(device, &SLABS, rank, stencil, with_matrices);
+}
+
 /* The global row that a column stands for: its own, or the one that a neighbour sends there. */
-static GlobalRow *global_columns(const Box *box, int level, int self) {
+static GlobalRow *global_columns(Problem *const *problems, int level, int self) {
+    const Box *box = &problems[self]->level[level].box;
+    const Routes *routes = &problems[self]->level[level].halo.routes;
     GlobalRow *global = memory_allocate(box->columns, sizeof *global);
     for (Row row = 0; row < box->rows; row++) global[row] = box_global_row(box, row);
-    Halo halo = halo_create(box);
-    for (int peer = 0; peer < halo.peers; peer++) {
-        const Box other = box_of_rank(&SLABS, halo.rank[peer], level);
-        Halo theirs = halo_create(&other);
+    for (int peer = 0; peer < routes->peers; peer++) {
+        const Level *other = &problems[routes->rank[peer]]->level[level];
+        const Routes *theirs = &other->halo.routes;
         int back = 0;
-        while (back < theirs.peers && theirs.rank[back] != self) back++;
-        const Row count = halo.start[peer + 1] - halo.start[peer];
-        assert_int_equal(theirs.start[back + 1] - theirs.start[back], count);
+        while (back < theirs->peers && theirs->rank[back] != self) back++;
+        const Row count = routes->first_received[peer + 1] - routes->first_received[peer];
+        assert_int_equal(theirs->first_sent[back + 1] - theirs->first_sent[back], count);
         for (Row item = 0; item < count; item++)
-            global[box->rows + halo.start[peer] + item] =
-                box_global_row(&other, theirs.sent[theirs.start[back] + item]);
-        halo_destroy(&theirs);
+            global[box->rows + routes->first_received[peer] + item] =
+                box_global_row(&other->box, other->halo.sent[theirs->first_sent[back] + item]);
     }
-    halo_destroy(&halo);
     return global;
 }
 
-static Offset expect_rows_reach_their_neighbours(const Box *box, const GlobalRow *global) {
-    Stencil steps; /* Each weight is the distance to its neighbour's global row. */
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        const Point step = stencil_step((Point){0, 0, 0}, direction);
-        steps.weight[direction] =
-            (double)(step.x + box->global[0] * (step.y + box->global[1] * step.z));
-    }
+/* Each weight is its direction. The matrix-free rows must be the stored ones. */
+static Offset expect_rows_reach_their_neighbours(const Stencil *stencil, const Level *level,
+                                                 const GlobalRow *global) {
+    const Box *box = &level->box;
     Offset entries = 0;
     for (Row row = 0; row < box->rows; row++) {
         Row column[DIRECTIONS];
         double value[DIRECTIONS];
+        assert_int_equal(level->matrix.start[row], entries);
         assert_int_equal(stencil_row_start(box, box_point(box, row)), entries);
-        const int count = stencil_row(&steps, box, box_point(box, row), column, value);
-        for (int entry = 0; entry < count; entry++)
-            assert_int_equal(global[column[entry]] - global[row], (int64_t)value[entry]);
+        const int count = stencil_row(stencil, box, box_point(box, row), column, value);
+        assert_memory_equal(level->matrix.column + entries, column, count * sizeof *column);
+        assert_memory_equal(level->matrix.value + entries, value, count * sizeof *value);
+        for (int entry = 0; entry < count; entry++) {
+            const Point step = stencil_step((Point){0, 0, 0}, (int)value[entry]);
+            assert_int_equal(global[column[entry]] - global[row],
+                             step.x + box->global[0] * (step.y + box->global[1] * step.z));
+        }
         entries += count;
     }
     return entries;
@@ -56,17 +62,68 @@ static Offset expect_rows_reach_their_neighbours(const Box *box, const GlobalRow
 
 static void halos_and_rows_agree_across_uneven_slabs(void **state) {
     (void)state;
+    threads_set_count(3);
+    Device *device = cpu_create("auto", &(Refusal){0});
+    Stencil stencil;
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        stencil.weight[direction] = direction;
+    Problem *problems[SLAB_RANKS];
+    for (int rank = 0; rank < SLAB_RANKS; rank++)
+        problems[rank] = problem_of(device, rank, stencil, true);
     for (int level = 0; level < LEVELS; level++) {
         int64_t entries = 0;
         for (int rank = 0; rank < SLAB_RANKS; rank++) {
-            const Box box = box_of_rank(&SLABS, rank, level);
-            GlobalRow *global = global_columns(&box, level, rank);
-            entries += expect_rows_reach_their_neighbours(&box, global);
+            GlobalRow *global = global_columns(problems, level, rank);
+            entries +=
+                expect_rows_reach_their_neighbours(&stencil, &problems[rank]->level[level], global);
             memory_release(global);
         }
         assert_int_equal(entries, (3 * (48 >> level) - 2) * (3 * (48 >> level) - 2) *
                                       (3 * (64 >> level) - 2));
     }
+    for (int rank = 0; rank < SLAB_RANKS; rank++) problem_destroy(problems[rank]);
+    device->ops->destroy(device);
+}
+
+/* The middle one of `side` cubed ranks, whose global rows pass 2^32 in a large grid. */
+static Problem *middle_problem(Device *device, int side, bool with_matrices) {
+    const Domain domain = {16, 16, 16, side, side, side, 0, 0, 0};
+    return problem_create_for_rank(device, &domain, side * side * side / 2, stencil_of_hpcg(),
+                                   with_matrices);
+}
+
+static void expect_same_list(const Row *found, const Row *expected) {
+    assert_int_equal(memory_bytes(found), memory_bytes(expected));
+    if (expected) assert_memory_equal(found, expected, memory_bytes(expected));
+}
+
+static void expect_same_lists(const Halo *found, const Halo *expected) {
+    assert_int_equal(found->routes.peers, DIRECTIONS - 1);
+    expect_same_list(found->routes.first_sent, expected->routes.first_sent);
+    expect_same_list(found->routes.first_received, expected->routes.first_received);
+    expect_same_list(found->sent, expected->sent);
+    expect_same_list(found->surface, expected->surface);
+    expect_same_list(found->injected_surface, expected->injected_surface);
+    expect_same_list(found->injected_coarse, expected->injected_coarse);
+}
+
+static void a_rank_among_a_billion_holds_what_it_does_among_27(void **state) {
+    (void)state;
+    Device *device = cpu_create("auto", &(Refusal){0});
+    Problem *few = middle_problem(device, 3, true);
+    const size_t bytes = device->live_bytes;
+    Problem *many = middle_problem(device, 1001, true);
+    assert_int_equal(device->live_bytes, 2 * bytes);
+    Problem *matrix_free = middle_problem(device, 1001, false);
+    for (int level = 0; level < LEVELS; level++) {
+        expect_same_list(many->level[level].matrix.column, few->level[level].matrix.column);
+        expect_same_lists(&many->level[level].halo, &few->level[level].halo);
+        expect_same_lists(&matrix_free->level[level].halo, &few->level[level].halo);
+    }
+    problem_destroy(few);
+    problem_destroy(many);
+    problem_destroy(matrix_free);
+    device->ops->destroy(device);
 }
 
 static void counts_pass_32_bits(void **state) {
@@ -110,6 +167,7 @@ static void the_pipelined_sweep_has_the_sequential_arithmetic(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halos_and_rows_agree_across_uneven_slabs),
+        cmocka_unit_test(a_rank_among_a_billion_holds_what_it_does_among_27),
         cmocka_unit_test(counts_pass_32_bits),
         cmocka_unit_test(the_pipelined_sweep_has_the_sequential_arithmetic),
     };
