@@ -35,11 +35,18 @@ endif()
 
 find_program(GNU_MAKE NAMES gmake make)
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_PHYSICAL_CORES)
-add_custom_target(xhpcg ALL VERBATIM USES_TERMINAL
-  COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS
-    ${GNU_MAKE} --no-print-directory -j ${cores} -C ${PROJECT_SOURCE_DIR} arch=
-    BUILD=${PROJECT_BINARY_DIR}/objects BIN=${PROJECT_BINARY_DIR}
-    CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${flags}" "LDFLAGS=${CMAKE_EXE_LINKER_FLAGS}"
-    ${variables} ${HPCG_MAKE_VARIABLES})
+set(make ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS
+  ${GNU_MAKE} --no-print-directory -j ${cores} -C ${PROJECT_SOURCE_DIR} arch=
+  BUILD=${PROJECT_BINARY_DIR}/objects BIN=${PROJECT_BINARY_DIR}
+  CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${flags}" "LDFLAGS=${CMAKE_EXE_LINKER_FLAGS}"
+  ${variables} ${HPCG_MAKE_VARIABLES})
+add_custom_target(xhpcg ALL VERBATIM USES_TERMINAL COMMAND ${make})
 
-install(PROGRAMS ${PROJECT_BINARY_DIR}/xhpcg DESTINATION bin)
+install(CODE "set(make [==[${make}]==])")
+install(CODE [[
+  get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
+  execute_process(COMMAND ${make} install "PREFIX=${prefix}" RESULT_VARIABLE status)
+  if(status)
+    message(FATAL_ERROR "make install failed")
+  endif()
+]])

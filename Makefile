@@ -1,8 +1,9 @@
 # Goals
 #   make                 bin/xhpcg, with bin/hpcg.dat beside it
 #   make deps run        install what is missing (Debian, Ubuntu), then run a short benchmark
-#   make deps test       likewise, then run every check; ONLY='unit lint' picks suites by name
-#   make bench, install [PREFIX=...], dist, clean
+#   make deps test       likewise, then run the checks; ONLY='unit lint' picks suites by name
+#   make test-all        the slow checks too: other compilers, emulation, the release
+#   make library, bench, install [PREFIX=...], dist, clean
 #
 # Outside the checkout
 #   make BUILD=/tmp/me/build BIN=/tmp/me/bin
@@ -19,11 +20,12 @@
 #
 # A rules.mk is read from the top of the checkout, and puts what it makes under $(BUILD).
 #   cuda/rules.mk (when CUDA is on)  appends to CUDA_OBJECTS and CUDA_LIBS
-#   testing/*/rules.mk               appends to TEST_PROGRAMS (built before the tests)
+#   testing/*/rules.mk               appends to TEST_PROGRAMS (built for the scripts that name them)
 #                                    or to UNIT_TESTS (cmocka programs, built and run)
 # It may use
 #   $(BUILD)/PATH.o                  made from any PATH.c; any $(BUILD)/**.d file is included
-#   CORE_OBJECTS                     src/ without MAIN_OBJECT and NOCUDA_OBJECTS
+#   CORE_OBJECTS                     src/ without MAIN_OBJECT, NOCUDA_OBJECTS and LIBRARY_OBJECTS
+#   STATIC_LIBRARY                   libswift_hpcg.a; only where WITH_MPI is yes
 #   UNIT_OBJECTS                     CORE_OBJECTS with the one-rank twins in place of MPI's
 #   SUPPORT_OBJECTS, CMOCKA_LIBS     testing/support/, and the test library
 #   $(COMPILE) -c $< -o $@           to compile C
@@ -46,6 +48,7 @@ include make/deps.mk
 else
 include make/toolchain.mk
 include make/features.mk
+include make/instruction_sets.mk
 include make/program.mk
 include make/build_info.mk
 include make/library.mk

@@ -5,7 +5,12 @@ LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
 
 .PHONY: deps later-goals $(LATER_GOALS)
 deps:
-	@make/deps.sh $(if $(filter test,$(LATER_GOALS)),--tests)
+ifeq ($(filter test test-all,$(LATER_GOALS)),)
+	@make/deps.sh
+else
+	@make/deps.sh --tests
+	@make/python_tools.sh $(BUILD)/python || echo 'Going on: the tests that need them are skipped.' >&2
+endif
 
 $(LATER_GOALS): later-goals
 	@:

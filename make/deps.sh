@@ -9,7 +9,8 @@ packages=(gcc g++ libc6-dev pkg-config libhwloc-dev libjansson-dev)
 command -v mpicc >/dev/null && command -v mpirun >/dev/null || packages+=(libopenmpi-dev openmpi-bin)
 if [[ ${1:-} == --tests ]]; then
     shift
-    packages+=(libcmocka-dev cmake clang-format clang-tidy libomp-dev shellcheck python3 procps)
+    packages+=(libcmocka-dev cmake clang-format clang-tidy libomp-dev shellcheck procps git
+        iproute2 python3 python3-venv)
 fi
 packages+=("$@")
 

@@ -11,18 +11,6 @@ COMMON_SOURCES := $(filter-out src/main.c $(SIMD_SOURCES) $(LIBRARY_SOURCES) %_n
     $(call unwanted,openmp,$(WITH_OPENMP)) $(call unwanted,hwloc,$(WITH_HWLOC)) \
     $(call unwanted,jansson,$(WITH_JANSSON)),$(ALL_SOURCES))
 
-# The kernels are compiled once for each instruction set, and the program picks one as it starts.
-ISAS_x86_64 = avx2 avx2_gather avx512 avx512_gather
-ISAS_aarch64 = sve256 sve512
-ISAS = baseline $(ISAS_$(TARGET_CPU))
-ISA_FLAGS_baseline = -DVECTOR_DOUBLES=2
-ISA_FLAGS_avx2 = -mavx2 -mfma -DVECTOR_DOUBLES=4
-ISA_FLAGS_avx2_gather = $(ISA_FLAGS_avx2) -DHARDWARE_GATHER
-ISA_FLAGS_avx512 = -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx2 -mfma -DVECTOR_DOUBLES=8
-ISA_FLAGS_avx512_gather = $(ISA_FLAGS_avx512) -DHARDWARE_GATHER
-ISA_FLAGS_sve256 = -march=armv8.2-a+sve -msve-vector-bits=256 -DVECTOR_DOUBLES=4 -DHARDWARE_GATHER
-ISA_FLAGS_sve512 = -march=armv8.2-a+sve -msve-vector-bits=512 -DVECTOR_DOUBLES=8 -DHARDWARE_GATHER
-isa_flags = -DISA=$1 $(ISA_FLAGS_$1)
 SIMD_OBJECTS := $(foreach isa,$(ISAS),$(SIMD_SOURCES:%.c=$(BUILD)/%.$(isa).o))
 
 BUILD_INFO_OBJECT := $(BUILD)/src/base/build_info.o
@@ -78,8 +66,13 @@ $(BIN)/xhpcg: $(BUILD)/xhpcg FORCE
 $(BIN)/hpcg.dat:
 	$(call announce,copy)cp hpcg.dat $@
 
+# The benchmark itself needs no Python.
+$(BIN)/hpcg-compare: $(wildcard tools/compare/*.py tools/compare/*/*.*)
+	$(call announce,pack)python3 -m zipapp tools/compare --python '/usr/bin/env python3' --output $@ || \
+	    echo 'Warning: no hpcg-compare: it needs Python 3.' >&2
+
 .PHONY: all run clean FORCE
-all: $(BIN)/xhpcg $(BIN)/hpcg.dat
+all: $(BIN)/xhpcg $(BIN)/hpcg.dat $(BIN)/hpcg-compare
 features: | $(BIN)/xhpcg
 all: features
 
@@ -90,7 +83,7 @@ run: all
 OWN_FOLDERS := $(addprefix $(BUILD)/,src cuda testing library)
 clean:
 	rm -rf $(OWN_FOLDERS) $(addprefix $(BUILD)/,sanitized variants xhpcg) \
-	    $(SETTINGS) $(LINK_SETTINGS) $(BIN)/xhpcg
+	    $(SETTINGS) $(LINK_SETTINGS) $(BIN)/xhpcg $(BIN)/hpcg-compare
 
 ifneq ($(words $(BUILD)) $(words $(BIN)),1 1)
 $(error BUILD and BIN each name one folder, without spaces)

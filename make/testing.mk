@@ -20,24 +20,34 @@ $(UNIT_TESTS): %: %.o $(UNIT_LIBRARY)
 
 include $(wildcard testing/*/rules.mk)
 
-.PHONY: unit-programs test-programs sanitized test bench lint-arguments
-test-programs: $(BUILD)/xhpcg $(UNIT_TESTS) $(TEST_PROGRAMS)
-	@mkdir -p $(BUILD)/testing && echo $(UNIT_TESTS:$(BUILD)/%=%) | xargs -rn 1 > $(BUILD)/testing/unit-tests
+ONLY =
+UNIT_NAMES = $(UNIT_TESTS:$(BUILD)/testing/%=%)
+# How the paths under $(BUILD) of the programs to build begin.
+PICK = xhpcg testing/ sanitized/xhpcg sanitized/testing/
+SANITIZED_PICK = $(patsubst sanitized/%,%,$(filter sanitized/%,$(PICK)))
+
+.PHONY: unit-programs test-programs sanitized test test-all bench lint-arguments
+test-programs: $(filter $(addprefix $(BUILD)/,$(addsuffix %,$(PICK))), \
+    $(BUILD)/xhpcg $(UNIT_TESTS) $(TEST_PROGRAMS))
 
 sanitized:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CUDA=no test-programs
+	+@$(if $(SANITIZED_PICK),$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized \
+	    SANITIZE=address$(comma)undefined CUDA=no PICK='$(SANITIZED_PICK)' test-programs)
 
 test:
 	+@BUILD=$(BUILD) testing/run $(ONLY)
+
+test-all:
+	+@BUILD=$(BUILD) testing/run --all $(ONLY)
 
 bench: all
 	@BUILD=$(call quote,$(abspath $(BUILD))) XHPCG=$(call quote,$(abspath $(BIN)/xhpcg)) \
 	    testing/bench/bench.sh $(ARGS)
 
 # clang-tidy's arguments, a line for each run.
-LINT_FLAGS = $(LANGUAGE_FLAGS) $(FEATURE_FLAGS) $(WARNINGS) \
+LINT_FLAGS = $(INCLUDES) $(LANGUAGE_FLAGS) $(FEATURE_FLAGS) $(WARNINGS) \
     $(patsubst -I%,-isystem%,$(filter -I%,$(shell mpicc -show)))
-LINT_SOURCES = $(filter-out $(SIMD_SOURCES),$(ALL_SOURCES)) $(wildcard testing/*/*.c)
+LINT_SOURCES = $(filter-out $(SIMD_SOURCES),$(ALL_SOURCES)) $(wildcard examples/*.c testing/*/*.c)
 lint-arguments:
 	@printf '%s -- $(strip $(LINT_FLAGS))\n' $(LINT_SOURCES)
 	@$(foreach isa,baseline $(lastword $(ISAS)), \

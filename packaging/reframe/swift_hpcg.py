@@ -8,11 +8,18 @@ The environment's C compiler must be an MPI wrapper.
 import os
 import shlex
 
-import reframe as rfm
 import reframe.utility.sanity as sn
-from reframe.core.builtins import performance_function, run_after, run_before
-from reframe.core.builtins import sanity_function, variable
+from reframe.core.buildsystems import Make
+from reframe.core.builtins import (
+    performance_function,
+    run_after,
+    run_before,
+    sanity_function,
+    variable,
+)
 from reframe.core.deferrable import _DeferredExpression as Deferred
+
+import reframe as rfm
 
 
 @rfm.simple_test
@@ -20,7 +27,7 @@ class SwiftHpcg(rfm.RegressionTest):
     descr = "HPCG 3.1, by swift-hpcg"
     valid_systems = ["*"]
     valid_prog_environs = ["*"]
-    build_system = "Make"
+    build_system: Make = Make()
     sourcesdir = None
     executable = "bin/xhpcg"
     num_tasks = 2

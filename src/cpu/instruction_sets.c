@@ -1,4 +1,5 @@
-/* Login and compute nodes differ, so the choice is made at start-up and not by the compiler. */
+/* Login and compute nodes differ, so the choice is made at start-up and not by the compiler.
+ * The build defines WITH_AVX2 and its like for the families that it has compiled. */
 #include "cpu/kernels.h"
 
 #define DECLARE(isa)                                                                               \
@@ -13,30 +14,32 @@ static bool always(void) {
     return true;
 }
 
-#if defined(__x86_64__)
+#ifdef __aarch64__
+#define BASELINE_NAME "neon"
+#else
+#define BASELINE_NAME "baseline"
+#endif
+
+#ifdef WITH_AVX2
 DECLARE(avx2);
 DECLARE(avx2_gather);
-DECLARE(avx512);
-DECLARE(avx512_gather);
 
 static bool has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
+#endif
+
+#ifdef WITH_AVX512
+DECLARE(avx512);
+DECLARE(avx512_gather);
 
 static bool has_avx512(void) {
     return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
            __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
 }
+#endif
 
-static const InstructionSet SETS[] = {
-    {"avx512", has_avx512, KERNELS(avx512), &sparse_kernels_avx512_gather},
-    {"avx2", has_avx2, KERNELS(avx2), &sparse_kernels_avx2_gather},
-    {"baseline", always, KERNELS(baseline), NULL},
-    {"avx512_gather", has_avx512, KERNELS(avx512_gather), NULL},
-    {"avx2_gather", has_avx2, KERNELS(avx2_gather), NULL},
-};
-
-#elif defined(__aarch64__)
+#ifdef WITH_SVE
 #include <sys/prctl.h>
 
 DECLARE(sve256);
@@ -55,16 +58,28 @@ static bool has_sve256(void) {
 static bool has_sve512(void) {
     return has_sve(512);
 }
+#endif
 
+/* The best first. Those after the baseline are taken only by name. */
 static const InstructionSet SETS[] = {
+#ifdef WITH_AVX512
+    {"avx512", has_avx512, KERNELS(avx512), &sparse_kernels_avx512_gather},
+#endif
+#ifdef WITH_AVX2
+    {"avx2", has_avx2, KERNELS(avx2), &sparse_kernels_avx2_gather},
+#endif
+#ifdef WITH_SVE
     {"sve512", has_sve512, KERNELS(sve512), NULL},
     {"sve256", has_sve256, KERNELS(sve256), NULL},
-    {"neon", always, KERNELS(baseline), NULL},
-};
-
-#else
-static const InstructionSet SETS[] = {{"baseline", always, KERNELS(baseline), NULL}};
 #endif
+    {BASELINE_NAME, always, KERNELS(baseline), NULL},
+#ifdef WITH_AVX512
+    {"avx512_gather", has_avx512, KERNELS(avx512_gather), NULL},
+#endif
+#ifdef WITH_AVX2
+    {"avx2_gather", has_avx2, KERNELS(avx2_gather), NULL},
+#endif
+};
 
 const InstructionSet *instruction_set_at(int index) {
     for (size_t set = 0; set < sizeof SETS / sizeof *SETS; set++)

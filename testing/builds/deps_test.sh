@@ -3,22 +3,15 @@
 # shellcheck source=testing/builds/common.sh disable=SC2016
 source "$(dirname "$0")/common.sh"
 
-stand_in() {
-    printf '#!/bin/sh\n%s\n' "$2" >"path/$1"
-    chmod +x "path/$1"
-}
-
 # machine USER_ID: lacks libhwloc-dev, and has an MPI that works only once apt-get has installed.
 machine() {
     copy_build_files
-    mkdir path
     touch calls
     stand_in id "echo $1"
     stand_in dpkg-query 'case "$*" in *libhwloc-dev) exit 1 ;; *) echo installed ;; esac'
     stand_in apt-get "echo apt-get \"\$@\" >>$PWD/calls; [ \$1 = update ] || rm $PWD/path/mpicc"
     stand_in sudo "echo sudo \"\$@\" >>$PWD/calls; exec \"\$@\""
     stand_in mpicc 'exec gcc "$@"'
-    PATH=$PWD/path:$PATH
 }
 
 test_root_installs_what_is_missing_and_builds_with_it_in_the_same_call() {
@@ -51,6 +44,22 @@ test_nothing_is_called_when_nothing_is_missing() {
     stand_in dpkg-query 'echo installed'
     expect_status 0 make -C tree deps
     expect_no_match . calls
+}
+
+test_python_packages_are_installed_once_and_a_failure_is_tried_again() {
+    machine 0
+    install -D "$ROOT/testing/requirements.txt" tree/testing/requirements.txt
+    install -D /dev/stdin tree/testing/run <<<'echo tests ran'
+    stand_in pip "echo pip >>$PWD/calls; [ -e $PWD/online ]"
+    stand_in python3 'install -D "$(command -v pip)" "$3/bin/pip"'
+    expect_status 0 make -C tree deps test
+    expect_match 'Going on' err.txt
+    expect_match 'tests ran' out.txt
+
+    stand_in apt-get true
+    touch online
+    for _ in 1 2; do expect_status 0 make -C tree deps test; done
+    expect_count 2 '^pip' calls
 }
 
 test_a_failed_install_stops_the_build() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Each way to drive the build, on a miniature program. release_test.sh takes the real one.
+# Each way to drive the build, on a miniature program. release_slow_test.sh takes the real one.
 # shellcheck source=testing/builds/common.sh disable=SC2016
 source "$(dirname "$0")/common.sh"
 
@@ -20,6 +20,10 @@ ARFLAGS = r
 END
 }
 
+instruction_sets_built() {
+    nm tree/bin/xhpcg | sed -n 's/.* width_//p' | LC_ALL=C sort | xargs
+}
+
 test_plain_make_takes_every_library() {
     copy_build_files
     expect_status 0 make -C tree WERROR=yes
@@ -38,11 +42,9 @@ test_each_library_can_be_left_out() {
 
 test_a_build_that_finds_no_mpi_says_so_every_time() {
     copy_build_files
-    mkdir path
-    printf '#!/bin/sh\nexec gcc "$@"\n' >path/mpicc
-    chmod +x path/mpicc
+    stand_in mpicc 'exec gcc "$@"'
     for _ in 1 2; do
-        PATH=$PWD/path:$PATH expect_status 0 make -C tree
+        expect_status 0 make -C tree
         expect_match 'no MPI.*ONE RANK ONLY.*make deps' err.txt
     done
     expect_built tree/bin/xhpcg mpi=0 openmp=1
@@ -52,10 +54,14 @@ test_what_is_asked_for_and_absent_stops_the_build() {
     copy_build_files
     expect_status 2 make -C tree arch=Linux_MPI CC=gcc
     expect_match 'needs MPI' err.txt
+    expect_match 'mpi.h: No such file' err.txt
     expect_status 2 make -C tree arch=MPI_CUDA NVCC=no-such-nvcc
     expect_match 'needs CUDA' err.txt
     expect_status 2 make -C tree CC=no-such-cc
-    expect_match "'no-such-cc' does not run" err.txt
+    expect_match 'no-such-cc: (command )?not found' err.txt
+    expect_status 2 make -C tree arch=Linux_MPI CXXFLAGS=-fno-such-flag
+    expect_match 'error: .*-fno-such-flag' err.txt
+    expect_no_match 'needs MPI' err.txt
     expect_status 2 make -C tree arch=Typo
     expect_match 'no setup/Make.Typo.*Linux_MPI' err.txt
     expect_status 2 make -C tree MPI=perhaps
@@ -79,18 +85,79 @@ CUDA mpi=0 cuda=1
 END
 }
 
-test_setup_files_for_other_compilers_name_them() {
+test_setup_files_for_other_compilers_reach_them() {
     copy_build_files
-    while read -r arch command; do
-        expect_status 0 make -sC tree arch="$arch" print-COMPILER
-        expect_match "^$command\$" out.txt
+    for name in clang++ armclang++ icpx mpiicpx; do stand_in $name "echo $name"; done
+    while read -r arch name; do
+        expect_status 0 make -sC tree arch="$arch" print-COMPILER_VERSION
+        expect_equal "$(cat out.txt)" "$name"
     done <<'END'
-CLANG_OMP clang
-MPI_ARMCLANG_OMP env OMPI_CC=armclang MPICH_CC=armclang mpicc
-ICPC_OMP icx
-MPIICPC_OMP mpiicx
-MPI_ICPC mpicc
+CLANG_OMP clang++
+MPI_CLANG_OMP clang++
+MPI_ARMCLANG_OMP armclang++
+ICPC_OMP icpx
+MPIICPC_OMP mpiicpx
+MPI_ICPC icpx
+MPI_ICPC_OMP icpx
 END
+}
+
+# The edits are those of sites' scripts, which count on the reference's spacing.
+test_each_stock_setup_file_obeys_sed() {
+    copy_build_files
+    sed -i -e 's/^CXX          = .*/CXX = gcc -DBY_CXX/' -e 's/^CXXFLAGS     = .*/& -DBY_FLAGS/' \
+        -e 's/^LINKER       = $(CXX)/& -Lby_linker/' -e 's/^HPCG_LIBS     =/& -Lby_libs/' \
+        -e 's/^MPdir        =/& by_folder/' -e 's/^MPinc        =/& -I$(MPdir)/' tree/setup/Make.*
+    for setup in tree/setup/Make.*; do
+        expect_status 0 make -sC tree arch="${setup##*.}" MPI=no OPENMP=no HWLOC=no JANSSON=no CUDA=no \
+            print-SITE_COMPILE print-SITE_LINK print-LIBS
+        expect_match '^gcc -DBY_CXX -I.*-Iby_folder .*-DBY_FLAGS' out.txt
+        expect_match '^gcc -DBY_CXX -Lby_linker .*-DBY_FLAGS' out.txt
+        expect_match '^-Lby_libs' out.txt
+    done
+}
+
+test_a_setup_file_that_includes_a_stock_one_and_names_a_c_compiler() {
+    copy_build_files
+    printf '%s\n' 'include setup/Make.GCC_OMP' 'CC = gcc -DSITE_MARK=4' >tree/setup/Make.Site
+    stand_in g++ false
+    expect_status 0 make -C tree arch=Site
+    expect_built tree/bin/xhpcg mpi=0 mark=4
+}
+
+test_mplib_may_hold_anything_where_a_wrapper_links_mpi() {
+    copy_build_files
+    expect_status 0 make -C tree arch=Linux_MPI MPlib='/usr/lib /no/such/libmpi.a -lnothing'
+    expect_built tree/bin/xhpcg mpi=1
+}
+
+test_a_static_link_takes_the_libraries_that_allow_it() {
+    copy_build_files
+    echo 'LINKER = $(CXX) -static' >>tree/setup/Make.GCC_OMP
+    expect_status 0 make -C tree arch=GCC_OMP install PREFIX="$PWD/prefix"
+    expect_built prefix/bin/xhpcg openmp=1 jansson=1
+    expect_no_match NEEDED <(readelf --dynamic prefix/bin/xhpcg)
+    grep -q hwloc=1 built.txt || expect_match 'no HWLOC.*statically' err.txt
+}
+
+# Like nvc, it stops at any switch that it does not know.
+test_a_compiler_gets_only_the_flags_that_it_takes() {
+    copy_build_files
+    stand_in picky 'for word; do
+        shift
+        case $word in
+        -Kieee) word=-DSITE_MARK=9 ;;
+        -Wall | -fPIC | -fopenmp) ;;
+        -W* | -f* | -MP | -mavx512* | -dumpmachine) echo "Unknown switch: $word" >&2 && exit 1 ;;
+        esac
+        set -- "$@" "$word"
+    done
+    exec gcc "$@"'
+    expect_status 0 make -C tree CC=picky
+    expect_built tree/bin/xhpcg openmp=1 mark=9
+    [[ $(uname -m) == x86_64 ]] || return 0
+    expect_match 'no AVX512 kernels' err.txt
+    expect_equal "$(instruction_sets_built)" 'avx2 avx2_gather baseline'
 }
 
 test_a_sites_cxx_setup_file() {
@@ -140,6 +207,21 @@ test_configure_outside_the_checkout() {
     [[ ! -e tree/build && ! -e tree/bin ]]
 }
 
+test_an_edit_counts_in_configures_copy_of_the_setup_file_and_in_the_original() {
+    copy_build_files
+    mkdir folder
+    env --chdir=folder ../tree/configure Linux_Serial
+    sed -i 's/-O3/-DSITE_MARK=1/' tree/setup/Make.Linux_Serial
+    expect_status 0 make -C folder
+    expect_built folder/bin/xhpcg mark=1
+
+    env --chdir=folder ../tree/configure Linux_Serial
+    sed -i 's/MARK=1/MARK=2/' folder/setup/Make.Linux_Serial
+    env --chdir=folder ../tree/configure Linux_Serial
+    expect_status 0 make -C folder
+    expect_built folder/bin/xhpcg mark=2
+}
+
 test_configure_in_the_checkout() {
     copy_build_files
     (cd tree && ./configure GCC_OMP)
@@ -163,7 +245,7 @@ test_the_command_line_beats_the_setup_file() {
     copy_build_files
     expect_status 0 make -C tree arch=MPI_GCC_OMP VERBOSE=yes \
         CXX=mpicxx CXXFLAGS='$(HPCG_DEFS) -O2 -std=gnu++17 -fopenmp -DSITE_MARK=3'
-    expect_match 'mpicxx -x c .*-O2 .*-fno-fast-math' err.txt
+    expect_match 'mpicxx .*-O2 .*-xc .*-fno-fast-math' err.txt
     expect_built tree/bin/xhpcg mpi=1 openmp=1 mark=3
 }
 
@@ -174,6 +256,10 @@ test_cmake() {
         -DCMAKE_CXX_FLAGS='-ffast-math -DSITE_MARK=5'
     expect_status 0 make -C folder
     expect_built folder/xhpcg mpi=1 openmp=1 mark=5
+    DESTDIR="$PWD/by cmake" expect_status 0 cmake --install folder --prefix /opt
+    expect_status 0 make -C tree install DESTDIR="$PWD/by-make" PREFIX=/opt
+    diff <(find 'by cmake' -printf '%P %y %m\n' | sort) <(find by-make -printf '%P %y %m\n' | sort)
+    expect_built 'by cmake/opt/bin/xhpcg' mark=5
 
     expect_status 0 cmake -S tree -B folder -DHPCG_ENABLE_MPI=OFF -DHPCG_ENABLE_OPENMP=OFF \
         -DCMAKE_INSTALL_PREFIX="$PWD/installed"
@@ -212,8 +298,26 @@ test_kernels_are_compiled_for_each_instruction_set() {
     [[ $(uname -m) == x86_64 ]] || skip "this is not x86-64"
     copy_build_files
     expect_status 0 make -C tree
-    expect_equal "$(nm tree/bin/xhpcg | sed -n 's/.* width_//p' | LC_ALL=C sort | xargs)" \
-        'avx2 avx2_gather avx512 avx512_gather baseline'
+    expect_equal "$(instruction_sets_built)" 'avx2 avx2_gather avx512 avx512_gather baseline'
+}
+
+test_the_installed_library_and_tool() {
+    copy_build_files
+    expect_status 0 make -C tree install PREFIX='../a prefix' CFLAGS=-flto
+    rm -r tree
+    expect_equal "$('a prefix/bin/hpcg-compare')" compared
+    expect_installed_library 'a prefix'
+    build_example 'a prefix' threads
+    ./shared
+    ./static
+}
+
+test_xhpcg_is_built_and_installed_without_python() {
+    copy_build_files
+    stand_in python3 'exit 127'
+    expect_status 0 make -C tree install arch=Linux_Serial PREFIX="$PWD/prefix"
+    expect_match 'no hpcg-compare' err.txt
+    expect_built prefix/bin/xhpcg
 }
 
 test_an_edited_hpcg_dat_is_never_overwritten() {

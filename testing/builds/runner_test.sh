@@ -27,6 +27,31 @@ test_a_suite_that_dies_or_says_nothing_has_failed() {
     expect_equal "$(tail -n 1 out.txt)" '1 passed, 2 failed'
 }
 
+test_two_runs_with_one_tally_take_each_suite_once_and_sum_up_both() {
+    with_suite 'echo ok - quick'
+    echo 'echo not ok - slow' >tree/testing/runs/two_slow_test.sh
+    export TALLY=$PWD/tally
+    expect_status 0 make -sC tree test
+    expect_equal "$(tail -n 1 out.txt)" '1 passed, 0 failed'
+    expect_status 2 make -sC tree test-all
+    expect_no_match one_test out.txt
+    expect_equal "$(tail -n 1 out.txt)" '1 passed, 1 failed'
+}
+
+test_only_what_the_chosen_suites_run_is_built() {
+    # shellcheck disable=SC2016
+    with_suite '"$XHPCG" && echo ok - script'
+    echo 'echo ok - nothing' >tree/testing/runs/idle_test.sh
+    echo 'This is not C.' >tree/testing/unit/broken_test.c
+    expect_status 0 tree/testing/run idle
+    [[ ! -e tree/build ]]
+    expect_status 0 env -u XHPCG tree/testing/run one_test
+    [[ ! -e tree/build/sanitized ]]
+    expect_status 1 tree/testing/run plain/unit/broken
+    expect_equal "$(tail -n 1 out.txt)" '0 passed, 1 failed'
+    expect_status 1 tree/testing/run no-such-suite
+}
+
 test_a_leak_fails_the_sanitized_unit_test_alone() {
     with_suite 'echo ok - script'
     printf '%s\n' '#include <stdio.h>' '#include <stdlib.h>' 'void *volatile kept;' \

@@ -14,7 +14,7 @@ use_llvm_tool() {
 test_clang_format() {
     use_llvm_tool clang-format
     cd "$ROOT"
-    find src cuda testing -type f -regex '.*\.\(c\|h\|cu\|cuh\|cpp\|hpp\)' -print0 |
+    find src cuda include examples testing -type f -regex '.*\.\(c\|h\|cu\|cuh\|cpp\|hpp\)' -print0 |
         xargs -0 "$tool" --dry-run --Werror
 }
 
@@ -30,8 +30,26 @@ test_clang_tidy() {
 test_shellcheck() {
     need shellcheck
     cd "$ROOT"
-    grep -rlZE '^(#!.*[/ ](ba)?sh$|# shellcheck shell=)' configure .ci cuda make packaging testing |
+    grep -rlZE '^(#!.*[/ ](ba)?sh$|# shellcheck shell=)' configure .ci cuda make packaging testing tools |
         xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+}
+
+test_ruff() {
+    need ruff
+    cd "$ROOT"
+    export RUFF_NO_CACHE=true
+    ruff check --config tools/ruff.toml tools
+    ruff check --config tools/ruff.toml --target-version=py39 testing
+    ruff format --diff --config tools/ruff.toml tools testing
+    ruff check packaging
+    ruff format --diff packaging
+}
+
+test_mypy() {
+    need mypy
+    python3 -c 'import matplotlib' || skip "matplotlib is not installed"
+    mypy --config-file "$ROOT/tools/mypy.ini"
+    mypy --config-file "$ROOT/packaging/mypy.ini"
 }
 
 test_recipes_parse_and_name_this_release() {

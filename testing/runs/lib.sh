@@ -7,6 +7,9 @@ BUILD=$(realpath -m "${BUILD:-$ROOT/build}")
 XHPCG=${XHPCG:-$BUILD/xhpcg}
 XHPCG_SANITIZED=${XHPCG_SANITIZED:-$BUILD/sanitized/xhpcg}
 export ROOT BUILD XHPCG XHPCG_SANITIZED
+# The Python packages that `make deps test` has installed.
+[[ ! -e $BUILD/python/requirements.txt ]] || PATH=$BUILD/python/bin:$PATH
+export RATING='Final Summary::HPCG result is VALID with a GFLOP/s rating of'
 
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_WAIT_POLICY=passive
 # Open MPI leaks, from plug-ins that it unloads; leaks are checked in programs without MPI.
@@ -63,14 +66,53 @@ expect_no_match() {
     ! grep -E -- "$1" "$2" >&2 || fail "$2 holds /$1/"
 }
 
-# report_value KEY: the value of each line KEY=value in this folder's one report.
-report_value() {
+# expect_value KEY VALUE
+expect_value() {
+    local value
+    value=$(report_value "$1" | xargs -d '\n')
+    [[ $value == "$2" ]] || fail "$1 is '$value', not '$2'"
+}
+
+# expect_count COUNT REGEX FILE
+expect_count() {
+    local count
+    count=$(grep -Ec -- "$2" "$3") || true
+    ((count == $1)) || fail "$3 has $count lines with /$2/, not $1:"$'\n'"$(tail -n 40 "$3")"
+}
+
+# the_report: the name of this folder's one report.
+the_report() {
     local reports
     mapfile -t reports < <(compgen -G '*_????-??-??_??-??-??*.txt')
     ((${#reports[@]} == 1)) || fail "expected one report among: $(ls)"
+    echo "${reports[0]}"
+}
+
+# report_value KEY: the value of each line KEY=value in the report.
+report_value() {
+    local report
+    report=$(the_report) || exit
     KEY=$1= awk 'BEGIN { key = ENVIRON["KEY"] }
         index($0, key) == 1 { print substr($0, length(key) + 1); found = 1 }
-        END { exit !found }' "${reports[0]}" || fail "${reports[0]} has no key '$1'"
+        END { exit !found }' "$report" || fail "$report has no key '$1'"
+}
+
+# The report is that of a valid run. The matrix-free kernels have their own in place of a rating.
+expect_valid() {
+    local report name=HPCG-Benchmark_ rating=$RATING
+    report=$(the_report) || exit
+    if [[ $(report_value Implementation::Kernels) == stencil ]]; then
+        name=Matrix-Free-Stencil_ rating='Final Summary::Matrix-free equivalent[^=]*'
+    fi
+    [[ $report == "$name"* ]] || fail "the report is named $report"
+    expect_match "^$rating=[0-9]+\.[0-9]+$" "$report"
+    expect_count 4 PASSED "$report"
+    expect_no_match 'FAILED|=-?(nan|inf)' "$report"
+    expect_value 'Reproducibility Information::Scaled residual variance' 0
+}
+
+forget_run() {
+    rm -f HPCG-* Matrix-Free-Stencil_* hpcg2*.txt
 }
 
 # Not to be called in a condition, where bash would ignore the `set -e`.

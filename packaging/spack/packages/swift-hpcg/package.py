@@ -1,10 +1,11 @@
 """Builds the tarball of `make dist`. In the folder that holds the tarball:
 
-    spack repo add packaging/spack
-    spack install --no-checksum swift-hpcg
+spack repo add packaging/spack
+spack install --no-checksum swift-hpcg
 """
 
 import os
+from typing import List
 
 from spack.package import *
 
@@ -22,17 +23,21 @@ class SwiftHpcg(MakefilePackage):
     variant("hwloc", default=True, description="Pin threads, and pick the nearest GPU")
     variant("jansson", default=True, description="Write the report as JSON too")
     variant("cuda", default=False, description="Run on NVIDIA GPUs")
+    variant("plots", default=False, description="Let hpcg-compare write its page of plots")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build", when="+cuda")
+    depends_on("gmake@4:", type="build")
     depends_on("pkgconfig", type="build")
+    depends_on("python@3.6:", type=("build", "run"))
+    depends_on("py-matplotlib", type="run", when="+plots")
     depends_on("mpi@3:", when="+mpi")
-    depends_on("hwloc@2:", when="+hwloc")
-    depends_on("jansson", when="+jansson")
-    depends_on("cuda", when="+cuda")
+    depends_on("hwloc@2.1:", when="+hwloc")
+    depends_on("jansson@2.7:", when="+jansson")
+    depends_on("cuda@11.8:", when="+cuda")
 
     @property
-    def build_targets(self) -> list[str]:
+    def build_targets(self) -> List[str]:
         spec = self.spec
         switches = [
             f"{name.upper()}={'yes' if spec.satisfies('+' + name) else 'no'}"
@@ -42,5 +47,5 @@ class SwiftHpcg(MakefilePackage):
         return [f"CC={compiler}", *switches]
 
     @property
-    def install_targets(self) -> list[str]:
+    def install_targets(self) -> List[str]:
         return ["install", f"PREFIX={self.prefix}", *self.build_targets]

@@ -1,4 +1,5 @@
 /* Stands for xhpcg in the tests of the build routes: prints what it was built with. */
+#include "base/build_info.h"
 #include "has.h"
 
 #include <float.h>
@@ -16,5 +17,6 @@ int main(void) {
     printf("jansson=%d\ncuda=%d\n", has_jansson(), has_cuda());
     printf("sees_nan=%d\nkeeps_subnormals=%d\n", isnan(not_a_number) != 0, subnormal > 0);
     printf("mark=%d\nstandard=%ld\ncompiler=%s\n", SITE_MARK, __STDC_VERSION__, __VERSION__);
+    printf("revision=%s\nflags=%s\n", BUILD_INFO.revision, BUILD_INFO.flags);
     return 0;
 }

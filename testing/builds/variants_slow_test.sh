@@ -37,7 +37,7 @@ test_without_any_optional_library_and_without_a_leak() {
     build_variant minimal MPI=no OPENMP=no HWLOC=no JANSSON=no SANITIZE=address,undefined
     expect_no_match 'lib(mpi|gomp|hwloc|jansson)' <(ldd "$variant/xhpcg")
     for option in "${SMOOTHERS[@]:0:3}" --kernels={strict,reference,stencil}; do
-        ASAN_OPTIONS=detect_leaks=1 expect_valid_run "$variant/xhpcg" "$option"
+        ASAN_OPTIONS=detect_leaks=1 run_smallest_box "$variant/xhpcg" "$option"
         expect_no_match 'DDOT Timing Variations' ./*_*.txt
     done
 }
@@ -46,7 +46,7 @@ test_clang() {
     need clang
     build_variant clang arch=MPI_CLANG_OMP OPENMP=yes unit-programs
     expect_unit_tests '*'
-    for option in "${SMOOTHERS[@]}"; do expect_valid_run launch 2 2 "$variant/xhpcg" "$option"; done
+    for option in "${SMOOTHERS[@]}"; do run_smallest_box launch 2 2 "$variant/xhpcg" "$option"; done
 }
 
 # MPICH spins while it waits, so the scripts with many more ranks than cores are left out.
@@ -55,7 +55,7 @@ test_mpich() {
     build_variant mpich CC=mpicc.mpich MPI=yes "$BUILD/variants/mpich/testing/faults/xhpcg"
     export MPIRUN=mpirun.mpich
     for option in "${SMOOTHERS[@]}"; do
-        expect_valid_run launch 2 1 "$variant/xhpcg" "$option"
+        run_smallest_box launch 2 1 "$variant/xhpcg" "$option"
         expect_equal "$(report_value 'Machine Summary::Distributed Processes')" 2
     done
     expect_whole_runs invalid interference placement report
@@ -71,20 +71,25 @@ test_threads_do_not_race() {
     export OMP_NUM_THREADS=4 OMP_TOOL_LIBRARIES=$archer
     export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
     for option in "${SMOOTHERS[@]}"; do
-        expect_valid_run "$variant/xhpcg" "$option"
+        run_smallest_box "$variant/xhpcg" "$option"
         expect_equal "$(report_value 'Machine Summary::Threads per processes')" 4
     done
+}
+
+# emulate CPU: sets $emulator.
+emulate() {
+    local libraries=/usr/aarch64-linux-gnu
+    # The loader and the C library must be of one set, though Debian's arm64 ones may be there too.
+    emulator=(qemu-aarch64 -cpu "$1" -L "$libraries" -E "LD_LIBRARY_PATH=$libraries/lib")
 }
 
 # runs_on_arm CPU ISA: that emulated processor gets that instruction set, and a valid run.
 runs_on_arm() {
     need aarch64-linux-gnu-gcc qemu-aarch64
-    local libraries=/usr/aarch64-linux-gnu
     build_variant arm arch=AARCH64_CROSS OPENMP=yes
-    # The loader and the C library must be of one set, though Debian's arm64 ones may be there too.
-    emulator=(qemu-aarch64 -cpu "$1" -L "$libraries" -E "LD_LIBRARY_PATH=$libraries/lib")
+    emulate "$1"
     for option in --kernels={tuned,stencil}; do
-        OMP_NUM_THREADS=2 expect_valid_run "${emulator[@]}" "$variant/xhpcg" "$option" --isa="$2"
+        OMP_NUM_THREADS=2 run_smallest_box "${emulator[@]}" "$variant/xhpcg" "$option" --isa="$2"
     done
 }
 
@@ -94,6 +99,17 @@ kernels_agree_on_arm() {
     [[ -e /usr/lib/aarch64-linux-gnu/libcmocka.so ]] || skip "whole runs only: no libcmocka-dev:arm64"
     build_variant arm arch=AARCH64_CROSS OPENMP=yes CMOCKA_LIBS=-lcmocka unit-programs
     expect_unit_tests kernels "${emulator[@]}"
+}
+
+# As with GCC before 10.
+test_an_arm_compiler_without_sve_builds_the_neon_kernels() {
+    need aarch64-linux-gnu-gcc qemu-aarch64
+    install -D /dev/stdin "$BUILD/variants/no-sve-headers/arm_sve.h" <<<'#error There is no such header'
+    build_variant no-sve arch=AARCH64_CROSS CPPFLAGS="-I$BUILD/variants/no-sve-headers"
+    expect_match 'no SVE kernels' err.txt
+    emulate max,sve-default-vector-length=32
+    run_smallest_box "${emulator[@]}" "$variant/xhpcg"
+    expect_value 'Implementation::Instruction set' neon
 }
 
 test_arm_neon() { kernels_agree_on_arm cortex-a72 neon; }
