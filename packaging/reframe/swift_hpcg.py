@@ -5,9 +5,10 @@
 The environment's C compiler must be an MPI wrapper.
 """
 
-import os
 import shlex
+from pathlib import Path
 
+import reframe as rfm
 import reframe.utility.sanity as sn
 from reframe.core.buildsystems import Make
 from reframe.core.builtins import (
@@ -18,8 +19,6 @@ from reframe.core.builtins import (
     variable,
 )
 from reframe.core.deferrable import _DeferredExpression as Deferred
-
-import reframe as rfm
 
 
 @rfm.simple_test
@@ -39,7 +38,7 @@ class SwiftHpcg(rfm.RegressionTest):
 
     @run_after("init")
     def set_commands(self) -> None:
-        tarball = shlex.quote(os.path.abspath(self.tarball))
+        tarball = shlex.quote(str(Path(self.tarball).resolve()))
         self.prebuild_cmds = [f"tar --extract --strip-components=1 --file={tarball}"]
         self.executable_opts = [str(self.side)] * 3 + [str(self.seconds)]
 

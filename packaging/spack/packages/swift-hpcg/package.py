@@ -1,10 +1,12 @@
-"""Builds the tarball of `make dist`. In the folder that holds the tarball:
+"""Builds the tarball of `make dist`.
 
-spack repo add packaging/spack
-spack install --no-checksum swift-hpcg
+In the folder that holds the tarball:
+
+    spack repo add packaging/spack
+    spack install --no-checksum swift-hpcg
 """
 
-import os
+from pathlib import Path
 from typing import List
 
 from spack.package import *
@@ -13,7 +15,7 @@ from spack.package import *
 class SwiftHpcg(MakefilePackage):
     """An independent implementation of the HPCG benchmark, for CPUs and NVIDIA GPUs."""
 
-    url = f"file://{os.getcwd()}/swift-hpcg-1.1.0.tar.gz"
+    url = f"file://{Path.cwd()}/swift-hpcg-1.1.0.tar.gz"
     manual_download = True
 
     version("1.1.0")
