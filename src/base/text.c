@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
+#include <time.h>
 
 void say(FILE *stream, const char *format, ...) {
     if (!stream) return;
@@ -58,5 +59,23 @@ Words words_for_count(int64_t count) {
     }
     Words words = words_for_count(count / 1000);
     text_append(words.text, sizeof words.text, ",%03d", (int)(count % 1000));
+    return words;
+}
+
+Words words_for_utc(double seconds) {
+    const time_t whole = (time_t)seconds;
+    struct tm utc;
+    Words words = {{0}};
+    strftime(words.text, sizeof words.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&whole, &utc));
+    text_append(words.text, sizeof words.text, ".%03dZ", (int)(1e3 * (seconds - (double)whole)));
+    return words;
+}
+
+Words words_for_size(int64_t bytes) {
+    static const char *const units[] = {"", "K", "M", "G"};
+    int unit = 0;
+    for (; unit < 3 && bytes > 0 && bytes % 1024 == 0; unit++) bytes /= 1024;
+    Words words = {{0}};
+    text_append(words.text, sizeof words.text, "%lld%s", (long long)bytes, units[unit]);
     return words;
 }

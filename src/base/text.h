@@ -21,7 +21,9 @@ typedef struct {
 
 Words words_for_seconds(double seconds); /* "0.42 s", "12 min 5 s" */
 Words words_for_bytes(double bytes);     /* "512 MB", "1.07 GB" */
+Words words_for_size(int64_t bytes);     /* "512K", "4M": exact, as an option takes it */
 Words words_for_count(int64_t count);    /* "1,124,864" */
+Words words_for_utc(double seconds);     /* "2027-01-02T11:46:06.123Z", from clock_utc() */
 
 static inline const char *plural(int64_t count) {
     return count == 1 ? "" : "s";
