@@ -1,7 +1,7 @@
 /* Reads the configuration, prepares the job, and runs, plans or tunes it. */
-#include "base/version.h"
 #include "benchmark/job.h"
 #include "benchmark/signals.h"
+#include "commands/about.h"
 #include "commands/dry_run.h"
 #include "commands/run.h"
 #include "commands/tune.h"
@@ -24,19 +24,13 @@ static bool check_request(const Config *config, Refusal *refusal) {
 }
 
 static int act(const Config *config, Refusal *refusal) {
-    if (config->action == ACTION_HELP) {
-        if (ranks_self() == 0) config_print_help(stdout);
-        return STATUS_VALID;
-    }
-    if (config->action == ACTION_VERSION) {
-        if (ranks_self() == 0) puts(HPCG_PROGRAM " " HPCG_VERSION " (HPCG 3.1)");
-        return STATUS_VALID;
-    }
+    if (config->action == ACTION_HELP || config->action == ACTION_VERSION)
+        return tell_about(config->action);
     if (!check_request(config, refusal)) return STATUS_REFUSED;
     Job *job = job_create(config, refusal);
     if (!job) return STATUS_REFUSED;
     const int status = config->action == ACTION_DRY_RUN ? dry_run(job)
-                       : config->action == ACTION_TUNE  ? tune(job)
+                       : config->action == ACTION_TUNE  ? tune(job, refusal)
                                                         : run_benchmark(job, refusal);
     job_destroy(job);
     return status;

@@ -1,32 +1,37 @@
 #include "benchmark/phases.h"
 
+#include "base/clock.h"
+#include "base/memory.h"
 #include "base/text.h"
-#include "benchmark/profile.h"
 #include "benchmark/signals.h"
+#include "benchmark/survey.h"
 #include "benchmark/ticker.h"
 #include "benchmark/validation.h"
+#include "benchmark/watchdog.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { REFERENCE_CALLS = 10 };
 
-/* The largest block for a rank's bandwidth trial: beyond any cache, yet quick to touch. */
-static const double BANDWIDTH_BYTES = 1e9;
-
 typedef struct {
     const Job *job;
+    const Audience *audience;
     Ticker ticker;
-    FILE *log;
     System system;
-    double tolerance; /* The reference solve's scaled residual. */
-    Outcome solve;    /* The fast kernels' solve to that tolerance. */
+    Outcome solve; /* The fast kernels' solve to the tolerance. */
+    double solve_seconds;
     Outcome last_set;
+    Ledger ledger;
     Result result;
-} Run;
+} Benchmark;
 
-static void set_up(Run *run) {
+static void log_history(FILE *log, const char *solve, const History *history) {
+    for (int iteration = 0; iteration < history->iterations; iteration++)
+        say(log, "%s iteration [%d] Residual [%g]\n", solve, iteration + 1,
+            history->residual[iteration]);
+}
+
+static void set_up(Benchmark *run) {
     ticker_begin(&run->ticker, "Set-up", 0.0);
     run->result.effort.setup_seconds =
         system_set_up(&run->system, run->job->platform.device, &run->job->config);
@@ -34,22 +39,30 @@ static void set_up(Run *run) {
     ticker_end(&run->ticker, "%.3g s charged", run->result.effort.setup_seconds);
 }
 
-static void run_reference(Run *run) {
+static void run_reference(Benchmark *run) {
     const Config *config = &run->job->config;
+    Result *result = &run->result;
     ticker_begin(&run->ticker, "Reference timing", 0.0);
     System reference = system_for_reference(&run->system, &run->job->platform, config);
-    const double seconds =
+    result->reference_seconds =
         system_time_kernels(&reference, config->seconds > 0 ? REFERENCE_CALLS : 1);
-    run->result.reference_seconds = seconds;
-    ticker_end(&run->ticker, "%.3g s for SpMV and MG", seconds);
+    ticker_end(&run->ticker, "%.3g s for SpMV and MG", result->reference_seconds);
 
-    ticker_begin(&run->ticker, "Reference solve", REFERENCE_ITERATIONS * seconds);
-    run->tolerance = system_find_tolerance(&reference);
+    ticker_begin(&run->ticker, "Reference solve", REFERENCE_ITERATIONS * result->reference_seconds);
+    result->tolerance = system_find_tolerance(&reference, &result->reference_solve);
     system_destroy(&reference);
-    ticker_end(&run->ticker, "residual %g", run->tolerance);
+    log_history(run->audience->log, "Reference", &result->reference_solve);
+    /* With enough digits for --tolerance. */
+    ticker_end(&run->ticker, "residual %.9g", result->tolerance);
 }
 
-static void optimise(Run *run) {
+static void skip_reference(Benchmark *run) {
+    run->result.tolerance = run->job->config.tolerance;
+    ticker_skip(&run->ticker, "Reference timing", "--tolerance");
+    ticker_skip(&run->ticker, "Reference solve", "--tolerance");
+}
+
+static void optimise(Benchmark *run) {
     Result *result = &run->result;
     ticker_begin(&run->ticker, "Optimisation", 0.0);
     result->effort.optimise_seconds = system_optimise(&run->system, &run->job->config.method);
@@ -64,99 +77,117 @@ static void optimise(Run *run) {
     }
 }
 
-static void validate(Run *run) {
+static void validate(Benchmark *run) {
     ticker_begin(&run->ticker, "Validation", 0.0);
-    validate_kernels(&run->system, &run->result.checks, run->log);
+    validate_kernels(&run->system, &run->result.checks, run->audience->log);
     ticker_end(&run->ticker, "%s", checks_all_pass(&run->result.checks) ? "passed" : "FAILED");
 }
 
-static void count_iterations(Run *run) {
-    Checks *checks = &run->result.checks;
+static void count_iterations(Benchmark *run) {
+    Result *result = &run->result;
     ticker_begin(&run->ticker, "Iteration count", 0.0);
-    run->solve = system_count_iterations(&run->system, run->tolerance);
-    run->result.effort.iterations = run->solve.iterations;
-    validate_convergence(run->solve, run->tolerance, checks, run->log);
+    const double start = clock_seconds();
+    run->solve = system_count_iterations(&run->system, result->tolerance, &result->fast_solve);
+    run->solve_seconds = clock_seconds() - start;
+    result->effort.iterations = run->solve.iterations;
+    log_history(run->audience->log, "Optimized", &result->fast_solve);
+    validate_convergence(run->solve, result->tolerance, &result->checks, run->audience->log);
     ticker_end(&run->ticker, "%d iterations a set%s", run->solve.iterations,
-               checks_pass(checks, CHECK_ITERATIONS) ? "" : ", FAILED");
+               checks_pass(&result->checks, CHECK_ITERATIONS) ? "" : ", FAILED");
 }
 
-static void record_set(Run *run, Set set) {
+static void time_set(Benchmark *run) {
     Result *result = &run->result;
-    const int64_t index = result->effort.sets++;
-    /* The list is full whenever its length is a power of two. */
-    if ((index & (index - 1)) == 0) {
-        result->sets = realloc(result->sets, (size_t)(2 * index + 1) * sizeof set);
-        if (!result->sets) fatal("There is no memory to record set %lld.", (long long)index);
-    }
-    result->sets[index] = set;
+    Set set;
+    run->last_set = system_run_set(&run->system, result->effort.iterations, &set.seconds);
+    set.start = clock_utc() - set.seconds;
+    set.scaled_residual = run->last_set.scaled_residual;
+    set.own_compute = ledger_enter_set(&run->ledger, run->job->platform.device);
+
+    const long long number = result->effort.sets++;
+    const size_t room = memory_bytes(result->sets);
+    if ((size_t)number * sizeof set == room) result->sets = memory_resize(result->sets, 2 * room);
+    result->sets[number] = set;
     result->effort.timed_seconds += set.seconds;
-    say(run->log, "Call [%lld] Scaled Residual [%g]\nSet [%lld] Seconds [%g]\n", (long long)index,
-        set.scaled_residual, (long long)index, set.seconds);
+    say(run->audience->log,
+        "Call [%lld] Scaled Residual [%g]\nSet [%lld] Seconds [%g]\nSet [%lld] Start [%s]\n",
+        number, set.scaled_residual, number, set.seconds, number, words_for_utc(set.start).text);
 }
 
-static void time_sets(Run *run) {
+static void time_sets(Benchmark *run) {
+    const Audience *audience = run->audience;
     Result *result = &run->result;
-    Effort *effort = &result->effort;
+    const Effort *effort = &result->effort;
     /* A run that has already failed gets one set for its report, not the whole allocation. */
     const double goal = checks_all_pass(&result->checks) ? run->job->config.seconds : 0.0;
     ticker_begin(&run->ticker, "Timed sets", goal);
-    profile_start(run->job->platform.device);
-    for (;;) {
-        double seconds;
-        run->last_set = system_run_set(&run->system, effort->iterations, &seconds);
-        record_set(run, (Set){seconds, run->last_set.scaled_residual});
-        if (effort->timed_seconds >= goal) break;
-        result->interrupted = signals_ask_to_stop();
-        if (result->interrupted) break;
+    result->sets = memory_allocate(1, sizeof(Set));
+    run->ledger = ledger_open(run->job->platform.device);
+    Watchdog *watchdog = watchdog_create(audience->warnings, run->solve_seconds);
+    for (time_set(run); effort->timed_seconds < goal; time_set(run)) {
+        result->stopping_signal = signals_ask_to_stop();
+        if (result->stopping_signal) break;
+        watchdog_reset(watchdog, effort->timed_seconds / (double)effort->sets);
         ticker_after_set(&run->ticker, effort, goal);
+        if (audience->between_sets) audience->between_sets(audience->context, result);
     }
-    result->profile = profile_finish(&run->system, (double)effort->sets * effort->iterations);
-    ticker_end(&run->ticker, "%lld set%s%s", (long long)effort->sets, plural(effort->sets),
-               result->interrupted ? ", ended early by SIGUSR1" : "");
+    watchdog_destroy(watchdog);
+    result->profile =
+        profile_of(&run->ledger, &run->system, (double)effort->sets * effort->iterations);
+    const int signal = result->stopping_signal;
+    ticker_end(&run->ticker, "%lld set%s%s%s", (long long)effort->sets, plural(effort->sets),
+               signal ? ", ended early by " : "", signal ? signal_name(signal).text : "");
 }
 
-static void check_sets(Run *run) {
+static void check_sets(Benchmark *run) {
     Checks *checks = &run->result.checks;
     ticker_begin(&run->ticker, "Reproducibility", 0.0);
-    validate_solution(&run->system, run->last_set, checks, run->log);
+    validate_solution(&run->system, run->last_set, checks, run->audience->log);
     validate_sets(run->result.sets, run->result.effort.sets, run->solve, checks);
     ticker_end(&run->ticker, "variance %g%s", checks->residual_variance,
                checks_pass(checks, CHECK_REPRODUCIBILITY) ? "" : ", FAILED");
 }
 
-/* The bandwidth trial takes the place of the system, so it cannot raise the peak. */
-static void release_and_measure(Run *run) {
-    Device *device = run->job->platform.device;
-    const Holdings holdings = system_destroy(&run->system);
-    ranks_barrier();
-    const size_t block = (size_t)fmin(holdings.all, BANDWIDTH_BYTES);
-    double sums[] = {holdings.all, holdings.backend, device->ops->measure_bandwidth(device, block)};
-    ranks_reduce(sums, 3, REDUCE_SUM);
-
+static void measure_memory(Benchmark *run) {
     Result *result = &run->result;
-    result->live_bytes = sums[0];
-    result->backend_bytes = sums[1];
-    result->bandwidth = sums[2];
+    result->live_bytes = (double)ranks_total((int64_t)run->job->platform.device->live_bytes);
+    result->backend_bytes = (double)ranks_total((int64_t)run->system.backend_bytes);
     result->peak_resident = capacity_peak_resident();
     ranks_reduce(&result->peak_resident, 1, REDUCE_MAX);
 }
 
-Result phases_run(const Job *job, FILE *screen, FILE *log) {
-    Run run = {.job = job,
-               .ticker = {.screen = screen},
-               .log = log,
-               .result.effort.totals = totals_of(&job->config.domain)};
+/* The streaming trial takes the place of the system, so it cannot raise the peak. */
+static void release_and_survey(Benchmark *run) {
+    const size_t spare_bytes = run->job->platform.device->live_bytes;
+    ranks_barrier(); /* A rank that fails from here on ends the job, so rank 0 goes first. */
+    system_destroy(&run->system);
+    survey_nodes(run->job, &run->ledger, spare_bytes, &run->result);
+}
+
+Result phases_run(const Job *job, const Audience *audience) {
+    Benchmark run = {.job = job,
+                     .audience = audience,
+                     .ticker = {.screen = audience->screen},
+                     .result.effort.totals = totals_of(&job->config.domain)};
+    run.result.nodes = (int)ranks_total(node_self(job->platform.node) == 0);
     set_up(&run);
-    run_reference(&run);
+    if (job->config.tolerance > 0.0)
+        skip_reference(&run);
+    else
+        run_reference(&run);
     optimise(&run);
     validate(&run);
     count_iterations(&run);
     time_sets(&run);
     check_sets(&run);
-    release_and_measure(&run);
+    measure_memory(&run);
+    if (audience->after_phases) audience->after_phases(audience->context, &run.result);
+    release_and_survey(&run);
     return run.result;
 }
 
 void result_destroy(Result *result) {
-    free(result->sets);
+    memory_release(result->health.node);
+    health_destroy(&result->health);
+    memory_release(result->sets);
 }

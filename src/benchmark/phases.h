@@ -1,9 +1,20 @@
-/* HPCG's eight phases, in order. */
+/* HPCG's eight phases, in order, and then the survey of the nodes. */
 #pragma once
 
 #include "benchmark/job.h"
 #include "benchmark/result.h"
 
-/* Collective. Either stream may be NULL, and is on every rank but one. */
-Result phases_run(const Job *job, FILE *screen, FILE *log);
+/* Who follows a run. Any member may be NULL, and all are on every rank but one. */
+typedef struct {
+    FILE *screen, *log, *warnings;
+    /* Another set will follow. The result has no profile yet, nor figures of memory. */
+    void (*between_sets)(void *context, const Result *result);
+    /* The result lacks only the survey. The solver still stands: taking it down cancels receives,
+     * which not every MPI library survives. */
+    void (*after_phases)(void *context, const Result *result);
+    void *context;
+} Audience;
+
+/* Collective. */
+Result phases_run(const Job *job, const Audience *audience);
 void result_destroy(Result *result);

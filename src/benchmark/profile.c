@@ -1,18 +1,34 @@
 #include "benchmark/profile.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-void profile_start(Device *device) {
+Ledger ledger_open(Device *device) {
     double discarded[ACCOUNTS];
     device->ops->stamp(device, ACCOUNT_IDLE);
     device->ops->take_times(device, discarded);
+    return (Ledger){.earlier_halo_wait = device->halo_wait_seconds};
 }
 
-/* Host names ignore case, and in lower case without spaces none can pass for a report's key. */
-static void read_host_name(char *name, size_t size) {
-    gethostname(name, size - 1);
+double ledger_enter_set(Ledger *ledger, Device *device) {
+    double seconds[ACCOUNTS], working = 0.0;
+    device->ops->take_times(device, seconds);
+    for (Account account = 0; account < ACCOUNTS; account++) {
+        ledger->seconds[account] += seconds[account];
+        if (account != ACCOUNT_IDLE && account != ACCOUNT_REDUCE) working += seconds[account];
+    }
+    const double halo_wait = device->halo_wait_seconds - ledger->earlier_halo_wait;
+    const double compute = fmax(working - (halo_wait - ledger->halo_wait), 0.0);
+    ledger->halo_wait = halo_wait;
+    ledger->compute += compute;
+    return compute;
+}
+
+void read_host_name(char name[HOST_NAME_BYTES]) {
+    memset(name, 0, HOST_NAME_BYTES);
+    gethostname(name, HOST_NAME_BYTES - 1);
     for (char *at = name; *at; at++)
         *at = isalnum((unsigned char)*at) || strchr("-._", *at) ? (char)tolower(*at) : '?';
 }
@@ -22,22 +38,16 @@ static double over_ranks(double value, Reduction reduction) {
     return value;
 }
 
-Profile profile_finish(const System *system, double iterations) {
-    Device *device = system->problem->device;
+Profile profile_of(const Ledger *ledger, const System *system, double iterations) {
     Profile profile = {0};
-    device->ops->take_times(device, profile.seconds);
-    read_host_name(profile.slowest_host, sizeof profile.slowest_host);
-
-    /* Reductions make all ranks finish together: the slowest is the one that waits least. */
-    const double reducing = profile.seconds[ACCOUNT_REDUCE];
-    double working = 0.0;
-    for (Account account = ACCOUNT_DOT; account < ACCOUNTS; account++)
-        if (account != ACCOUNT_REDUCE) working += profile.seconds[account];
-    const double mean_working = over_ranks(working, REDUCE_SUM) / ranks_count();
-    profile.slowest_excess = mean_working > 0.0 ? working / mean_working - 1.0 : 0.0;
-    profile.slowest_rank = ranks_with_largest(working);
+    memcpy(profile.seconds, ledger->seconds, sizeof profile.seconds);
+    read_host_name(profile.slowest_host);
+    const double mean_compute = over_ranks(ledger->compute, REDUCE_SUM) / ranks_count();
+    profile.slowest_excess = mean_compute > 0.0 ? ledger->compute / mean_compute - 1.0 : 0.0;
+    profile.slowest_rank = ranks_with_largest(ledger->compute);
     ranks_broadcast(&profile, sizeof profile, profile.slowest_rank);
 
+    const double reducing = ledger->seconds[ACCOUNT_REDUCE];
     profile.least_reduce_seconds = over_ranks(reducing, REDUCE_MIN);
     profile.most_reduce_seconds = over_ranks(reducing, REDUCE_MAX);
     profile.mean_reduce_seconds = over_ranks(reducing, REDUCE_SUM) / ranks_count();

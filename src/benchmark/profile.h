@@ -4,12 +4,24 @@
 #include "benchmark/result.h"
 #include "benchmark/system.h"
 
-/* Empties the device's accounts. */
-void profile_start(Device *device);
+/* One rank's seconds in the timed sets so far. */
+typedef struct {
+    double seconds[ACCOUNTS];
+    double compute, halo_wait; /* Together, all but the reductions. */
+    double earlier_halo_wait;  /* The device's count before the first set. */
+} Ledger;
 
-/* Collective. Reads them after this many iterations in all. */
-Profile profile_finish(const System *system, double iterations);
+/* Empties the device's accounts. */
+Ledger ledger_open(Device *device);
+/* Enters the set that has just ended, and returns its seconds of computing. */
+double ledger_enter_set(Ledger *ledger, Device *device);
+
+/* Collective. After this many iterations in all. */
+Profile profile_of(const Ledger *ledger, const System *system, double iterations);
 
 /* DDOT includes its reductions, and MG all its levels. */
 double profile_seconds(const Profile *profile, Operation operation);
 double profile_total_bytes(const Profile *profile);
+
+/* In lower case, with '?' for all but letters, digits and "-._". So it cannot pass for a key. */
+void read_host_name(char name[HOST_NAME_BYTES]);

@@ -4,7 +4,7 @@
 #include "base/types.h"
 #include "problem/domain.h"
 
-enum { REFERENCE_ITERATIONS = 50 };
+enum { REFERENCE_ITERATIONS = 50, MAX_ITERATIONS = 10 * REFERENCE_ITERATIONS };
 
 typedef enum {
     OPERATION_DDOT,

@@ -1,10 +1,7 @@
 #include "benchmark/system.h"
 
 #include "base/clock.h"
-#include "benchmark/rating.h"
 #include "reference/reference.h"
-
-enum { MAX_ITERATIONS = 10 * REFERENCE_ITERATIONS };
 
 static double start_together(void) {
     ranks_barrier();
@@ -18,7 +15,7 @@ static double slowest_since(double start) {
 }
 
 double system_set_up(System *system, Device *device, const Config *config) {
-    const bool with_matrices = config->method.kernels != KERNELS_STENCIL;
+    const bool with_matrices = KERNEL_SET[config->method.kernels].storage != STORAGE_NONE;
     const double start = start_together();
     *system = (System){
         .problem = problem_create(device, &config->domain, stencil_of_hpcg(), with_matrices)};
@@ -27,8 +24,13 @@ double system_set_up(System *system, Device *device, const Config *config) {
 
 double system_optimise(System *system, const Method *method) {
     Device *device = system->problem->device;
+    /* Sliced storage takes the place of all but the problem's right-hand side. */
+    const size_t problem_bytes = KERNEL_SET[method->kernels].storage == STORAGE_SLICED
+                                     ? sizeof(double) * (size_t)system->problem->level[0].box.rows
+                                     : device->live_bytes;
     const double start = start_together();
     system->backend = device->ops->create_backend(device, system->problem, method);
+    system->backend_bytes = device->live_bytes - problem_bytes;
     system->solver = solver_create(system->backend, system->problem);
     return slowest_since(start);
 }
@@ -59,20 +61,23 @@ double system_time_kernels(const System *system, int calls) {
     return seconds / calls;
 }
 
-static Outcome solve(const System *system, double tolerance, int max_iterations) {
-    return cg_solve(system->solver, (Goal){.rhs = solver_rhs(system->solver),
-                                           .preconditioned = true,
-                                           .tolerance = tolerance,
-                                           .min_iterations = REFERENCE_ITERATIONS,
-                                           .max_iterations = max_iterations});
+static Outcome solve(const System *system, double tolerance, int max_iterations, History *history) {
+    const Outcome outcome = cg_solve(system->solver, (Goal){.rhs = solver_rhs(system->solver),
+                                                            .preconditioned = true,
+                                                            .tolerance = tolerance,
+                                                            .min_iterations = REFERENCE_ITERATIONS,
+                                                            .max_iterations = max_iterations,
+                                                            .history = history->residual});
+    history->iterations = outcome.iterations;
+    return outcome;
 }
 
-double system_find_tolerance(const System *reference) {
-    return solve(reference, 0.0, REFERENCE_ITERATIONS).scaled_residual;
+double system_find_tolerance(const System *reference, History *history) {
+    return solve(reference, 0.0, REFERENCE_ITERATIONS, history).scaled_residual;
 }
 
-Outcome system_count_iterations(const System *system, double tolerance) {
-    Outcome outcome = solve(system, tolerance, MAX_ITERATIONS);
+Outcome system_count_iterations(const System *system, double tolerance, History *history) {
+    Outcome outcome = solve(system, tolerance, MAX_ITERATIONS, history);
     /* A solve that broke down stopped sooner. */
     if (outcome.iterations < REFERENCE_ITERATIONS) outcome.iterations = REFERENCE_ITERATIONS;
     return outcome;
@@ -87,16 +92,11 @@ Outcome system_run_set(const System *system, int iterations, double *seconds) {
     return outcome;
 }
 
-Holdings system_destroy(System *system) {
-    const Device *device = system->problem->device;
-    Holdings holdings = {.all = (double)device->live_bytes};
+void system_destroy(System *system) {
     if (system->backend) {
         solver_destroy(system->solver);
-        const size_t with_backend = device->live_bytes;
         system->backend->ops->destroy(system->backend);
-        holdings.backend = (double)(with_backend - device->live_bytes);
     }
     if (!system->borrows_problem) problem_destroy(system->problem);
     *system = (System){0};
-    return holdings;
 }

@@ -38,6 +38,11 @@ void ticker_end(Ticker *ticker, const char *format, ...) {
     ticker->line_is_open = false;
 }
 
+void ticker_skip(Ticker *ticker, const char *name, const char *reason) {
+    ticker_begin(ticker, name, 0.0);
+    ticker_end(ticker, "skipped: %s", reason);
+}
+
 void ticker_after_set(Ticker *ticker, const Effort *effort, double goal_seconds) {
     const double spent = effort->timed_seconds;
     const double interval = fmax(NOTICEABLE_SECONDS, fmin(goal_seconds / UPDATES, LONGEST_SILENCE));

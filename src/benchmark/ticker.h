@@ -21,6 +21,7 @@ typedef struct {
 void ticker_begin(Ticker *ticker, const char *name, double expected_seconds);
 /* Gives the phase's time, and what it found. */
 void ticker_end(Ticker *ticker, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void ticker_skip(Ticker *ticker, const char *name, const char *reason);
 
 /* Now and then, gives the time left and the rating so far. */
 void ticker_after_set(Ticker *ticker, const Effort *effort, double goal_seconds);

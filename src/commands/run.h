@@ -4,5 +4,5 @@
 #include "benchmark/job.h"
 
 /* Collective. Returns the exit status, of which rank 0's counts. STATUS_REFUSED, with the reason,
- * means that the log could not be created and nothing ran. */
+ * means that there is no room for the files and nothing ran. */
 int run_benchmark(const Job *job, Refusal *refusal);

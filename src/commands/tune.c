@@ -1,100 +1,47 @@
 #include "commands/tune.h"
 
-#include "base/text.h"
 #include "benchmark/signals.h"
-#include "benchmark/validation.h"
+#include "config/dat_writer.h"
 #include "report/files.h"
 #include "report/screen.h"
+#include "report/trial_table.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A trial times short sets, and keeps the fastest. Longer or more would be steadier but slower. */
-enum { TRIAL_ITERATIONS = 10, TRIAL_SETS = 3 };
-static const double TRIAL_SECONDS = 0.1;
-
-/* A trial must win by this factor, or noise would choose an odd setting over a plain one. */
-static const double WINNING_MARGIN = 1.01;
+#define DAT_NAME "hpcg.dat"
+enum { DAT_BYTES = 16 * 1024 }; /* Set aside for it. */
 
 /* Another shape may have this many times the rows. It never has fewer, so an official size stays
  * official. */
 static const double MOST_GROWTH = 1.15;
 
+/* Trials that take turns, so that a change in the machine's speed meets them all alike. The first
+ * holds the title, and the others challenge it. */
+enum { MOST_CONTESTANTS = 7 };
 typedef struct {
-    Config config;
-    double tolerance; /* The box's reference residual; 0 until that solve has run. */
-    double gflops;
-    bool uses_blocks;
-} Trial;
+    int count;
+    Trial trial[MOST_CONTESTANTS];
+} Contest;
 
 typedef struct {
     const Job *job;
     FILE *screen;
-    Trial first, best;
+    TrialRecord record;
+    Trial given, best;
+    double lead; /* Of the best over the given settings, as a fraction. */
+    bool is_stopped;
 } Search;
 
-static bool beats(const Trial *trial, const Trial *best) {
-    return trial->gflops > WINNING_MARGIN * best->gflops;
+/* Adds a challenger that is like the holder, for the caller to change. */
+static Trial *enter(Contest *contest) {
+    Trial *trial = &contest->trial[contest->count++];
+    *trial = (Trial){.config = contest->trial[0].config, .tolerance = contest->trial[0].tolerance};
+    return trial;
 }
 
-/* The seconds of one full set, scaled by flops from short ones. */
-static double estimate_set(const System *system, Effort effort) {
-    double fastest = 0.0, spent = 0.0;
-    for (int set = 0; set < TRIAL_SETS || spent < TRIAL_SECONDS; set++) {
-        double seconds;
-        system_run_set(system, TRIAL_ITERATIONS, &seconds);
-        fastest = set == 0 ? seconds : fmin(fastest, seconds);
-        spent += seconds;
-    }
-    const double full_flops = rating_of(&effort).total_flops;
-    effort.iterations = TRIAL_ITERATIONS;
-    return fastest * full_flops / rating_of(&effort).total_flops;
-}
-
-/* In a system of its own, so that the first trial's set-up finds the machine as the others do. */
-static double find_tolerance(const Platform *platform, const Config *config) {
-    System system;
-    system_set_up(&system, platform->device, config);
-    System reference = system_for_reference(&system, platform, config);
-    const double tolerance = system_find_tolerance(&reference);
-    system_destroy(&reference);
-    system_destroy(&system);
-    return tolerance;
-}
-
-static void try_out(Search *search, Trial trial) {
-    if (search->best.gflops > 0.0 && signals_ask_to_stop()) return;
-    const Platform *platform = &search->job->platform;
-    const Config *config = &trial.config;
-    if (trial.tolerance == 0.0) trial.tolerance = find_tolerance(platform, config);
-
-    System system;
-    Checks checks = {0};
-    Effort effort = {.totals = totals_of(&config->domain), .sets = 1};
-    effort.setup_seconds = system_set_up(&system, platform->device, config);
-    effort.optimise_seconds = system_optimise(&system, &config->method);
-    const Outcome solve = system_count_iterations(&system, trial.tolerance);
-    validate_convergence(solve, trial.tolerance, &checks, NULL);
-    effort.iterations = solve.iterations;
-    effort.timed_seconds = estimate_set(&system, effort);
-    trial.gflops = rating_of(&effort).gflops;
-
-    int levels_in_blocks = 0;
-    for (int level = 0; level < LEVELS; level++)
-        levels_in_blocks += system.backend->layout[level].smoother == SMOOTHER_BLOCK;
-    trial.uses_blocks = ranks_total(levels_in_blocks) > 0;
-    if (beats(&trial, &search->best)) validate_kernels(&system, &checks, NULL);
-    system_destroy(&system);
-
-    const bool valid = checks_all_pass(&checks), wins = valid && beats(&trial, &search->best);
-    screen_show_trial(search->screen, config, &effort,
-                      wins    ? "best so far"
-                      : valid ? ""
-                              : "FAILED");
-    if (wins) search->best = trial;
-}
-
-static void try_smoothers(Search *search) {
+static void enter_smoothers(Contest *contest, const Job *job) {
+    (void)job;
     static const Smoother mixes[][LEVELS] = {
         {SMOOTHER_LEVEL, SMOOTHER_LEVEL, SMOOTHER_LEVEL, SMOOTHER_LEVEL},
         {SMOOTHER_LEVEL, SMOOTHER_BLOCK, SMOOTHER_BLOCK, SMOOTHER_BLOCK},
@@ -103,24 +50,31 @@ static void try_smoothers(Search *search) {
         {SMOOTHER_BLOCK, SMOOTHER_BLOCK, SMOOTHER_COLOR, SMOOTHER_COLOR},
         {SMOOTHER_COLOR, SMOOTHER_COLOR, SMOOTHER_COLOR, SMOOTHER_COLOR},
     };
-    const Trial start = search->best;
-    for (size_t mix = 0; mix < sizeof mixes / sizeof *mixes; mix++) {
-        Trial trial = start;
-        Smoother *smoother = trial.config.method.smoother;
-        if (memcmp(smoother, mixes[mix], sizeof mixes[mix]) == 0) continue;
-        memcpy(smoother, mixes[mix], sizeof mixes[mix]);
-        try_out(search, trial);
-    }
+    _Static_assert(sizeof mixes / sizeof *mixes < MOST_CONTESTANTS, "each mix needs a place");
+    for (size_t mix = 0; mix < sizeof mixes / sizeof *mixes; mix++)
+        memcpy(enter(contest)->config.method.smoother, mixes[mix], sizeof mixes[mix]);
 }
 
-static void try_block_sizes(Search *search) {
-    static const int sizes[] = {16, 64, 256, 1024};
-    const Trial start = search->best;
-    for (size_t size = 0; start.uses_blocks && size < sizeof sizes / sizeof *sizes; size++) {
-        Trial trial = start;
-        trial.config.method.block_size = sizes[size];
-        if (sizes[size] != start.config.method.block_size) try_out(search, trial);
-    }
+static void enter_block_sizes(Contest *contest, const Job *job) {
+    (void)job;
+    for (int size = 16; contest->trial[0].uses_blocks && size <= 1024; size *= 4)
+        enter(contest)->config.method.block_size = size;
+}
+
+static void enter_cache_sizes(Contest *contest, const Job *job) {
+    enum { KILOBYTE = 1024, MOST_KILOBYTES = 1 << 20, USUAL_KILOBYTES = 2048 };
+    static const double factors[] = {0.25, 0.5, 2.0};
+    const Method *method = &contest->trial[0].config.method;
+    if (platform_uses_gpu(&job->platform) || !uses(techniques_of(method), TECHNIQUE_TILING)) return;
+    /* The file gives all ranks one size. */
+    double bytes =
+        method->cache ? (double)method->cache : (double)job->platform.device->cache_per_thread;
+    ranks_reduce(&bytes, 1, REDUCE_MIN);
+    const double kilobytes = bytes > 0.0 ? bytes / KILOBYTE : USUAL_KILOBYTES;
+    for (size_t at = 0; at < sizeof factors / sizeof *factors; at++)
+        enter(contest)->config.method.cache =
+            KILOBYTE * (int64_t)fmin(ceil(factors[at] * kilobytes), MOST_KILOBYTES);
+    if (method->cache) enter(contest)->config.method.cache = 0;
 }
 
 static double rows_of(const Domain *domain) {
@@ -137,61 +91,128 @@ static Domain reshape(Domain domain, const double proportion[3]) {
     return domain;
 }
 
-static void try_shapes(Search *search) {
+static bool has_domain(const Contest *contest, const Domain *domain) {
+    for (const Trial *trial = contest->trial; trial < contest->trial + contest->count; trial++)
+        if (memcmp(&trial->config.domain, domain, sizeof *domain) == 0) return true;
+    return false;
+}
+
+static void enter_shapes(Contest *contest, const Job *job) {
     static const double shapes[][3] = {{1, 1, 1}, {2, 1, 1}, {1, 2, 1}, {1, 1, 2}, {2, 2, 1}};
-    enum { SHAPES = sizeof shapes / sizeof *shapes };
-    const Trial start = search->best;
-    if (start.config.domain.pz > 0) return;
-    Domain seen[SHAPES + 1] = {start.config.domain};
-    for (int shape = 0; shape < SHAPES; shape++) {
-        Trial trial = {.config = start.config};
-        const Domain domain = reshape(start.config.domain, shapes[shape]);
-        bool is_new = true;
-        for (int earlier = 0; earlier <= shape; earlier++)
-            is_new = is_new && memcmp(&seen[earlier], &domain, sizeof domain) != 0;
-        trial.config.domain = seen[shape + 1] = domain;
-        Plan plan;
+    const Domain *held = &contest->trial[0].config.domain;
+    for (size_t shape = 0; held->pz == 0 && shape < sizeof shapes / sizeof *shapes; shape++) {
+        const Domain domain = reshape(*held, shapes[shape]);
         Refusal ignored;
-        if (is_new && rows_of(&domain) <= MOST_GROWTH * rows_of(&start.config.domain) &&
-            plan_fits(&plan, &search->job->budget, &trial.config, &ignored))
-            try_out(search, trial);
+        if (has_domain(contest, &domain) || rows_of(&domain) > MOST_GROWTH * rows_of(held) ||
+            !config_check_domain(&domain, job->config.ranks, &ignored))
+            continue;
+        Trial *trial = enter(contest);
+        trial->config.domain = domain;
+        trial->tolerance = 0.0;
     }
 }
 
-static bool write_dat(const void *config, FILE *stream) {
-    config_write_dat(config, "The best settings that --tune found", stream);
+/* Returns whether any challenger is left for another round. */
+static bool play_round(Search *search, Contest *contest, int round) {
+    const Samples *holder = &contest->trial[0].samples;
+    bool is_open = false;
+    for (int at = 0; at < contest->count && !search->is_stopped; at++) {
+        Trial *trial = &contest->trial[at];
+        if (trial->samples.count < round || samples_trail(&trial->samples, holder)) continue;
+        trial_sample(trial, search->job, &search->record);
+        is_open |= at > 0 && trial->state == TRIAL_SOUND;
+        search->is_stopped = signals_ask_to_stop() != 0;
+    }
+    return is_open && !search->is_stopped;
+}
+
+/* Returns the winner, who is the holder unless a challenger leads by more than the noise. */
+static const Trial *hold(Search *search, Contest *contest, const char *subject) {
+    table_begin_contest(search->screen, subject);
+    Trial *const holder = contest->trial, *const end = holder + contest->count;
+    for (Trial *trial = holder; trial < end; trial++) trial->samples.count = 0;
+    for (int round = 0; round < SAMPLE_ROUNDS && play_round(search, contest, round);) round++;
+
+    const Trial *winner = holder;
+    for (const Trial *trial = holder + 1; trial < end; trial++)
+        if (samples_win(&trial->samples, &holder->samples) &&
+            samples_lead(&trial->samples, &winner->samples) > 0.0)
+            winner = trial;
+    for (const Trial *trial = holder; trial < end; trial++)
+        table_show_trial(search->screen, trial,
+                         trial != winner   ? ""
+                         : trial == holder ? "stays"
+                                           : "best so far");
+    say(search->screen, "\n");
+    return winner;
+}
+
+static void challenge(Search *search, const char *subject,
+                      void (*enter_all)(Contest *, const Job *)) {
+    Contest contest = {1, {search->best}};
+    enter_all(&contest, search->job);
+    if (contest.count == 1 || search->is_stopped) return;
+    const Trial *winner = hold(search, &contest, subject);
+    search->lead =
+        (1.0 + search->lead) * (1.0 + samples_lead(&winner->samples, &contest.trial[0].samples)) -
+        1.0;
+    search->best = *winner;
+}
+
+/* The best of many is also the luckiest, so it must win once more, and only that lead is claimed.
+ */
+static void confirm(Search *search) {
+    if (search->lead == 0.0 || search->is_stopped) return;
+    Contest contest = {2, {search->given, search->best}};
+    const Trial *winner = hold(search, &contest, "The given settings against the best");
+    search->lead = samples_lead(&winner->samples, &contest.trial[0].samples);
+    search->best = *winner;
+}
+
+/* The new file is the one that was read, or else the one that it replaces, with changes. */
+static bool write_dat(const void *winner, FILE *stream) {
+    const Config *config = winner;
+    char replaced[PATH_BYTES];
+    snprintf(replaced, sizeof replaced, "%s/" DAT_NAME, config->output);
+    if (!config_rewrite_dat(config, config->dat_file[0] ? config->dat_file : replaced, stream))
+        config_write_dat(config, "The best settings that --tune found", stream);
     return true;
 }
 
-static bool publish(const Search *search) {
-    const Config *winner = &search->best.config;
-    File dat = {.folder = winner->output}, earlier = dat;
-    file_replace(&dat, "hpcg.dat", &earlier);
-    const bool written = file_fill(&dat, write_dat, winner);
-    say(search->screen, "\n");
-    screen_show_winner(stdout, winner, search->best.gflops, search->first.gflops);
-    screen_show_file(search->screen, "Settings", &dat);
+static bool publish(const Search *search, File *dat) {
+    File earlier = {.folder = dat->folder};
+    const Content content = {write_dat, &search->best.config};
+    const bool is_written = file_replace(dat, DAT_NAME, content, &earlier);
+    table_show_winner(stdout, &search->best, search->lead);
+    screen_show_file(search->screen, "Settings", dat);
     screen_show_file(search->screen, "Old file", &earlier);
-    return written;
+    return is_written || file_fall_back(dat, DAT_NAME, content);
 }
 
-int tune(const Job *job) {
+int tune(const Job *job, Refusal *refusal) {
     const bool speaks = ranks_self() == 0;
-    Search search = {.job = job, .screen = speaks && !job->config.quiet ? stdout : NULL};
+    File dat = {.folder = job->config.output};
+    if (!all_accept(!speaks || file_reserve(&dat, DAT_BYTES) || file_refuse(&dat, refusal),
+                    refusal))
+        return STATUS_REFUSED;
+    Search search = {job, speaks && !job->config.quiet ? stdout : NULL,
+                     .given.config = job->config};
     screen_introduce(search.screen, job);
-    screen_begin_trials(search.screen);
 
-    Trial given = {.config = job->config};
-    given.config.memory_percent = 0.0;
-    try_out(&search, given);
-    search.first = search.best;
-    if (search.first.gflops == 0.0) {
+    search.given.config.memory_percent = 0.0;
+    trial_sample(&search.given, job, &search.record);
+    if (search.given.state != TRIAL_SOUND) {
+        table_show_trial(search.screen, &search.given, "");
         say(speaks ? stderr : NULL, "xhpcg: The given settings fail HPCG's checks. Run them "
                                     "without --tune to see which.\n");
+        file_remove(&dat);
         return STATUS_FAILED;
     }
-    try_smoothers(&search);
-    try_block_sizes(&search);
-    try_shapes(&search);
-    return !speaks || publish(&search) ? STATUS_VALID : STATUS_FAILED;
+    search.best = search.given;
+    challenge(&search, "Smoothers", enter_smoothers);
+    challenge(&search, "Block sizes", enter_block_sizes);
+    challenge(&search, "Cache sizes", enter_cache_sizes);
+    challenge(&search, "Shapes", enter_shapes);
+    confirm(&search);
+    return !speaks || publish(&search, &dat) ? STATUS_VALID : STATUS_FAILED;
 }

@@ -1,4 +1,4 @@
-/* Output files, none of which ever overwrites another. */
+/* Output files. None ever overwrites another's, and none but the log is ever seen half written. */
 #pragma once
 
 #include "base/failure.h"
@@ -7,31 +7,53 @@
 #include <stdio.h>
 #include <time.h>
 
-/* The caller sets `folder`, and `time` for file_create(). */
+enum { PATH_BYTES = PATH_MAX + NAME_MAX };
+
+/* The caller sets `folder`, which is made when needed, and `time`. It must not move an open file.
+ */
 typedef struct {
     const char *folder;
     time_t time;
-    char path[PATH_MAX + NAME_MAX]; /* Empty until there is an attempt to create the file. */
+    char path[PATH_BYTES];  /* Empty until the file has a name. */
+    char draft[PATH_BYTES]; /* The hidden file that will take that name, if there is one. */
     FILE *stream;
+    int descriptor;
     int error; /* The errno of what went wrong, or 0. */
 } File;
 
-/* Whether the folder can be written, or else made in its parent. Changes nothing. */
+typedef struct {
+    /* Returns false, with errno set, if it fails in a way that the stream does not show. */
+    bool (*write)(const void *source, FILE *stream);
+    const void *source;
+} Content;
+
+/* Whether the folder can be written, or else made. Changes nothing. */
 bool files_check_folder(const char *folder, Refusal *refusal);
 
-/* Opens a new file, and makes its folder if need be. The name is a strftime() pattern: while it is
+/* Opens a new file, to be written as a run goes. The name is a strftime() pattern: while it is
  * taken, `time` moves on by a second, which keeps the form that other programs look for. */
 bool file_create(File *file, const char *pattern);
-
-/* Opens a new file of this name. One that was there becomes `earlier`: NAME.1, or NAME.2 and so
- * on. */
-bool file_replace(File *file, const char *name, File *earlier);
-
-/* Words the reason that a file could not be created, and returns false. */
-bool file_refuse(const File *file, Refusal *refusal);
-
-/* Says on stderr if the file was not created or not written whole, and returns false. */
 bool file_close(File *file);
 
-/* Writes and closes the file. If that fails, or it was not created, the content goes to stdout. */
-bool file_fill(File *file, bool (*write)(const void *content, FILE *stream), const void *content);
+/* Sets space aside. The next content goes into it, and frees the rest for other files. */
+bool file_reserve(File *file, size_t bytes);
+
+/* Puts the content on disk, whole or not at all. The first time it takes a name as file_create()
+ * does, and later it replaces what it put there. */
+bool file_publish(File *file, const char *pattern, Content content);
+
+/* Likewise, under this very name. A file that was there becomes `earlier`: NAME.1, or NAME.2 and so
+ * on. After a failure it has its own name still. */
+bool file_replace(File *file, const char *name, Content content, File *earlier);
+
+/* Removes the file, and any space that was set aside. */
+void file_remove(File *file);
+
+/* Word what went wrong, as a refusal or on stderr. They return false. */
+bool file_refuse(const File *file, Refusal *refusal);
+bool file_complain(const File *file, const char *what);
+/* Complains, and puts the content on stdout instead. */
+bool file_fall_back(const File *file, const char *what, Content content);
+
+/* Flushes stdout. Says on stderr if any of it was lost, and returns false. */
+bool files_flush_stdout(void);

@@ -4,7 +4,9 @@
 #include "base/version.h"
 #include "benchmark/official.h"
 #include "benchmark/profile.h"
+#include "benchmark/signals.h"
 #include "report/report.h"
+#include "report/techniques.h"
 
 /* What the reference code would report, and what users have long sized their runs by. */
 static const double REFERENCE_BYTES_PER_ROW = 715.0;
@@ -35,26 +37,6 @@ static void add_data_share(Tree *section, const Job *job, double live_bytes, dou
               official_standing(job, seconds, live_bytes).text);
 }
 
-static void add_techniques(Tree *section, Kernels kernels, Techniques techniques) {
-    const bool is_sparse = kernels == KERNELS_TUNED || kernels == KERNELS_STRICT;
-    const struct {
-        const char *name;
-        bool is_used;
-    } table[] = {
-        {"No stored matrix", kernels == KERNELS_STENCIL},
-        {"Reordering, sliced storage, L and U apart", is_sparse},
-        {"Halo overlap", kernels != KERNELS_REFERENCE},
-        {"No arithmetic on a zero initial guess", kernels != KERNELS_REFERENCE},
-        {"Backward sweep reuses the forward sweep's sums", uses(techniques, TECHNIQUE_REUSED_SUMS)},
-        {"Residual only at the injected rows", uses(techniques, TECHNIQUE_INJECTED_RESIDUAL)},
-        {"Dot products fused into neighbouring passes", uses(techniques, TECHNIQUE_FUSED_DOTS)},
-        {"A 16-bit offset per nonzero where it fits", uses(techniques, TECHNIQUE_SHORT_INDICES)},
-    };
-    Tree *list = tree_section(section, "Techniques");
-    for (size_t row = 0; row < sizeof table / sizeof *table; row++)
-        tree_text(list, table[row].name, "%s", table[row].is_used ? "yes" : "no");
-}
-
 static void add_levels(Tree *section, const Result *result) {
     for (int level = 0; level < LEVELS; level++) {
         char key[32];
@@ -74,7 +56,8 @@ static void add_traffic(Tree *section, const Result *result) {
         (double)effort->totals.rows[0] * (double)effort->sets * effort->iterations;
     tree_number(section, "Bytes moved per row and iteration", bytes / row_visits);
     tree_number(section, "Bandwidth reached (GB/s)", giga_rate(bytes, effort->timed_seconds));
-    tree_number(section, "Bandwidth of plain streaming (GB/s)", result->bandwidth / 1e9);
+    if (result->bandwidth > 0.0)
+        tree_number(section, "Bandwidth of plain streaming (GB/s)", result->bandwidth / 1e9);
 }
 
 void add_implementation_section(Tree *report, const Job *job, const Result *result) {
@@ -90,8 +73,10 @@ void add_implementation_section(Tree *report, const Job *job, const Result *resu
     tree_count(section, "Slowest rank", result->profile.slowest_rank);
     tree_text(section, "Slowest rank's host", "%s", result->profile.slowest_host);
     add_traffic(section, result);
+    tree_exact(section, "Residual to reach", result->tolerance);
     tree_count(section, "Timed sets", result->effort.sets);
-    if (result->interrupted) tree_text(section, "Ended early by", "SIGUSR1");
+    if (result->stopping_signal)
+        tree_text(section, "Ended early by", "%s", signal_name(result->stopping_signal).text);
     tree_number(section, "Peak resident memory per rank (Gbytes)", result->peak_resident / 1e9);
     add_data_share(section, job, result->live_bytes, result->effort.timed_seconds);
 }

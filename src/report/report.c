@@ -4,7 +4,10 @@
 #include "benchmark/official.h"
 #include "benchmark/profile.h"
 #include "machine/threads.h"
+#include "report/edition.h"
+#include "report/health_section.h"
 #include "report/implementation.h"
+#include "report/provenance.h"
 
 #define UPLOAD_ADDRESS "http://hpcg-benchmark.org"
 
@@ -178,14 +181,13 @@ static void add_overheads(Tree *report, const Result *result) {
     tree_number(section, "Avg DDOT MPI_Allreduce time", result->profile.mean_reduce_seconds);
 }
 
-static void conclude_invalid(Tree *section, const Job *job, const Checks *checks) {
+static void conclude_invalid(Tree *section, const Edition *edition, const Checks *checks) {
     char failures[sizeof checks->failure + 128] = "";
     for (Check check = 0; check < CHECKS; check++)
         if (!checks_pass(checks, check))
             text_append(failures, sizeof failures, "%s%s: %s", failures[0] ? "; " : "",
                         check_name(check), checks->failure[check]);
-    tree_text(section, job_is_matrix_free(job) ? "Matrix-free result is" : "HPCG result is",
-              "INVALID.");
+    tree_text(section, edition->subject, "INVALID.");
     tree_text(section, "Failed check", "%s", failures);
     tree_text(section, "Please review the YAML file contents",
               "You may NOT submit these results for consideration.");
@@ -196,9 +198,8 @@ static void conclude_valid(Tree *section, const Config *config, double seconds,
     static const char *const reference_keys[] = {
         "Reference version of ComputeDotProduct used", "Reference version of ComputeSPMV used",
         "Reference version of ComputeMG used", "Reference version of ComputeWAXPBY used"};
-    tree_fixed(section, REPORT_RATING, rating->gflops);
     tree_fixed(section, "HPCG 2.4 rating for historical reasons is", rating->gflops_2_4);
-    if (config->method.kernels == KERNELS_REFERENCE)
+    if (KERNEL_SET[config->method.kernels].storage == STORAGE_CSR)
         for (size_t key = 0; key < sizeof reference_keys / sizeof *reference_keys; key++)
             tree_text(section, reference_keys[key],
                       "Performance results are most likely suboptimal");
@@ -220,12 +221,12 @@ static void conclude_valid(Tree *section, const Config *config, double seconds,
               UPLOAD_ADDRESS);
 }
 
-/* A matrix-free run gets neither HPCG's title nor the sections that hold its rating. */
+/* Only HPCG's edition gets its version, and the sections that hold its rating. */
 Tree *report_of_run(const Job *job, const Result *result) {
-    const bool is_hpcg = !job_is_matrix_free(job);
+    const Edition *edition = edition_of(job);
     const Rating rating = rating_of(&result->effort);
-    Tree *report = tree_create(is_hpcg ? "HPCG-Benchmark" : "Matrix-Free-Stencil");
-    if (is_hpcg) {
+    Tree *report = tree_create(edition->title);
+    if (edition->is_hpcg) {
         tree_text(report, "version", "3.1");
         tree_text(report, "Release date", "March 28, 2019");
     }
@@ -234,17 +235,37 @@ Tree *report_of_run(const Job *job, const Result *result) {
     add_memory(report, result);
     add_checks(report, &result->checks, &result->effort);
     add_work(report, result, &rating);
-    if (is_hpcg) add_rates(report, result, &rating);
+    if (edition->is_hpcg) add_rates(report, result, &rating);
     add_overheads(report, result);
+    if (result->health.nodes > 0) add_health_section(report, result);
+    add_provenance_section(report, job, result);
     add_implementation_section(report, job, result);
 
     Tree *summary = tree_section(report, "Final Summary");
-    if (!checks_all_pass(&result->checks))
-        conclude_invalid(summary, job, &result->checks);
-    else if (is_hpcg)
+    if (!checks_all_pass(&result->checks)) {
+        conclude_invalid(summary, edition, &result->checks);
+        return report;
+    }
+    tree_fixed(summary, edition->rating, rating.gflops);
+    if (edition->is_hpcg)
         conclude_valid(summary, &job->config, result->effort.timed_seconds, &rating);
-    else
-        tree_fixed(summary, REPORT_MATRIX_FREE_RATING, rating.gflops);
+    return report;
+}
+
+Tree *report_so_far(const Job *job, const Result *result) {
+    const Effort *effort = &result->effort;
+    Tree *report = tree_create(UNFINISHED_EDITION.title);
+    add_dimensions(report, &job->config);
+    add_problem(report, effort);
+    Tree *section = tree_section(report, "So far");
+    tree_text(section, "Kernels", "%s", KERNEL_SET_NAMES[job->config.method.kernels]);
+    tree_number(section, "Optimization phase", effort->optimise_seconds);
+    tree_count(section, "Iterations per set", effort->iterations);
+    tree_count(section, "Timed sets", effort->sets);
+    tree_number(section, "Timed seconds", effort->timed_seconds);
+    add_provenance_section(report, job, result);
+    tree_fixed(tree_section(report, "Final Summary"), UNFINISHED_EDITION.rating,
+               rating_of(effort).gflops);
     return report;
 }
 

@@ -6,10 +6,10 @@
 #include "report/tree.h"
 
 /* Wording that the screen shares. */
-#define REPORT_RATING "HPCG result is VALID with a GFLOP/s rating of"
-#define REPORT_MATRIX_FREE_RATING "Matrix-free equivalent GFLOP/s (not an HPCG result)"
 #define REPORT_DEFAULT_BOX "no size was given and there is no hpcg.dat, so this is the default box"
 
 /* The caller destroys the tree. */
 Tree *report_of_run(const Job *job, const Result *result);
+/* While the sets run. It holds no check's result, and nothing that reads as HPCG's rating. */
+Tree *report_so_far(const Job *job, const Result *result);
 Tree *report_of_plan(const Job *job);

@@ -1,9 +1,10 @@
 #include "report/screen.h"
 
-#include "base/text.h"
 #include "base/version.h"
 #include "benchmark/official.h"
 #include "benchmark/profile.h"
+#include "report/edition.h"
+#include "report/health_section.h"
 #include "report/report.h"
 
 #include <math.h>
@@ -31,15 +32,14 @@ __attribute__((format(printf, 3, 4))) static void show(FILE *screen, const char 
     }
 }
 
-static Words words_for_box(const Domain *domain) {
+Words words_for_box(const Domain *domain) {
     Words words = {{0}};
     text_append(words.text, sizeof words.text, "%d x %d x %d", domain->nx, domain->ny, domain->nz);
     if (domain->pz > 0) text_append(words.text, sizeof words.text, " or %d", domain->zu);
     return words;
 }
 
-/* As --smoother spells them. */
-static Words words_for_smoothers(const Smoother smoother[LEVELS]) {
+Words words_for_smoothers(const Smoother smoother[LEVELS]) {
     bool alike = true;
     for (int level = 1; level < LEVELS; level++) alike = alike && smoother[level] == smoother[0];
     Words words = {{0}};
@@ -50,7 +50,7 @@ static Words words_for_smoothers(const Smoother smoother[LEVELS]) {
 }
 
 static void show_path(FILE *screen, const char *label, const char *path) {
-    char shown[PATH_MAX + NAME_MAX] = "";
+    char shown[PATH_BYTES] = "";
     text_append(shown, sizeof shown, "%s", strncmp(path, "./", 2) == 0 ? path + 2 : path);
     text_disarm(shown);
     say(screen, "  %-*s%s\n", LABEL_WIDTH, label, shown);
@@ -85,8 +85,7 @@ void screen_introduce(FILE *screen, const Job *job) {
     if (!screen) return;
     const Config *config = &job->config;
     const Plan *plan = &job->plan;
-    say(screen, HPCG_PROGRAM " " HPCG_VERSION ": %s\n\n",
-        job_is_matrix_free(job) ? "matrix-free stencil kernels, outside HPCG's rules" : "HPCG 3.1");
+    say(screen, HPCG_PROGRAM " " HPCG_VERSION ": %s\n\n", edition_of(job)->banner);
     introduce_problem(screen, config);
     introduce_platform(screen, &job->platform);
     show(
@@ -105,17 +104,22 @@ void screen_introduce(FILE *screen, const Job *job) {
 }
 
 void screen_show_verdict(FILE *screen, const Job *job, const Result *result) {
-    const double gflops = rating_of(&result->effort).gflops;
-    if (!checks_all_pass(&result->checks)) {
-        say(screen, "%s result is INVALID.\n", job_is_matrix_free(job) ? "Matrix-free" : "HPCG");
-        for (Check check = 0; check < CHECKS; check++)
-            if (!checks_pass(&result->checks, check))
-                show(screen, "Failed", "%s: %s", check_name(check), result->checks.failure[check]);
-    } else if (job_is_matrix_free(job)) {
-        say(screen, REPORT_MATRIX_FREE_RATING ": %.5f\n", gflops);
-    } else {
-        say(screen, REPORT_RATING " %.5f\n", gflops);
+    const Edition *edition = edition_of(job);
+    if (checks_all_pass(&result->checks)) {
+        say(screen, "%s%s %.5f\n", edition->rating, edition->is_hpcg ? "" : ":",
+            rating_of(&result->effort).gflops);
+        return;
     }
+    say(screen, "%s INVALID.\n", edition->subject);
+    for (Check check = 0; check < CHECKS; check++)
+        if (!checks_pass(&result->checks, check))
+            show(screen, "Failed", "%s: %s", check_name(check), result->checks.failure[check]);
+}
+
+void screen_show_rating_line(FILE *screen, const Job *job, const Result *result) {
+    if (edition_of(job)->is_hpcg && checks_all_pass(&result->checks))
+        say(screen, "Final Summary::%s=%.5f\n", edition_of(job)->rating,
+            rating_of(&result->effort).gflops);
 }
 
 /* `bytes` is 0 where a rate would mean nothing. */
@@ -144,9 +148,22 @@ static void show_chart(FILE *screen, const Result *result) {
     show_bar(screen, "Preparation", total - result->effort.timed_seconds, total, 0.0);
 }
 
+/* The report's own lines, without those that only repeat them as numbers. */
+static void show_health(FILE *screen, const Result *result) {
+    Tree *report = tree_create("");
+    const Tree *section = add_health_section(report, result);
+    for (const Tree *line = section->first_child; line; line = line->next)
+        if (line->kind == TREE_LINE || line->kind == TREE_TEXT)
+            say(screen, "%s::%s=%s\n", section->key, line->key, line->text);
+    tree_destroy(report);
+}
+
 void screen_explain(FILE *screen, const Job *job, const Result *result) {
     say(screen, "\n");
-    if (!screen || !checks_all_pass(&result->checks)) return;
+    if (!screen) return;
+    show_health(screen, result);
+    say(screen, "\n");
+    if (!checks_all_pass(&result->checks)) return;
     const Effort *effort = &result->effort;
     const Profile *profile = &result->profile;
     show_chart(screen, result);
@@ -175,25 +192,4 @@ void screen_explain(FILE *screen, const Job *job, const Result *result) {
 
 void screen_show_file(FILE *screen, const char *label, const File *file) {
     if (file->path[0] && !file->error) show_path(screen, label, file->path);
-}
-
-void screen_begin_trials(FILE *screen) {
-    say(screen, "  %-20s%-25s%6s%12s%10s\n", "Box", "Smoother", "Block", "Iterations", "GFLOP/s");
-}
-
-void screen_show_trial(FILE *screen, const Config *config, const Effort *effort,
-                       const char *remark) {
-    const Method *method = &config->method;
-    say(screen, "  %-20s%-25s%6s%12d%10.3f%s%s\n", words_for_box(&config->domain).text,
-        words_for_smoothers(method->smoother).text,
-        method->block_size ? words_for_count(method->block_size).text : "auto", effort->iterations,
-        rating_of(effort).gflops, remark[0] ? "  " : "", remark);
-}
-
-void screen_show_winner(FILE *screen, const Config *config, double gflops, double first_gflops) {
-    say(screen, "Best: %s, smoother %s", words_for_box(&config->domain).text,
-        words_for_smoothers(config->method.smoother).text);
-    if (config->method.block_size) say(screen, ", block size %d", config->method.block_size);
-    say(screen, ": about %.3f GFLOP/s, %.1f%% above the given settings\n", gflops,
-        100.0 * (gflops / first_gflops - 1.0));
 }

@@ -1,6 +1,7 @@
 /* What a person reads before and after the phases. Every function is silent on a NULL stream. */
 #pragma once
 
+#include "base/text.h"
 #include "benchmark/job.h"
 #include "benchmark/result.h"
 #include "report/files.h"
@@ -10,14 +11,15 @@ void screen_introduce(FILE *screen, const Job *job);
 
 /* The rating in one line, or the checks that failed. */
 void screen_show_verdict(FILE *screen, const Job *job, const Result *result);
-/* For a valid run: where the time went, and whether the result is official. */
+/* The rating as the report's line has it, which scripts for vendors' programs search the screen
+ * for. */
+void screen_show_rating_line(FILE *screen, const Job *job, const Result *result);
+/* The nodes' health and, for a valid run, where the time went and whether it is official. */
 void screen_explain(FILE *screen, const Job *job, const Result *result);
 
 /* Names a file, if it was written. */
 void screen_show_file(FILE *screen, const char *label, const File *file);
 
-/* The table of --tune, and its outcome. */
-void screen_begin_trials(FILE *screen);
-void screen_show_trial(FILE *screen, const Config *config, const Effort *effort,
-                       const char *remark);
-void screen_show_winner(FILE *screen, const Config *config, double gflops, double first_gflops);
+/* As the screen spells them. */
+Words words_for_box(const Domain *domain);
+Words words_for_smoothers(const Smoother smoother[LEVELS]);

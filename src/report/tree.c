@@ -3,18 +3,21 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum { MAX_TEXT = 2048 };
 
+static bool is_printable(char byte) {
+    return (unsigned char)byte >= ' ' && (unsigned char)byte <= '~';
+}
+
 static char *printable_copy(const char *text) {
     char *copy = memory_allocate(strlen(text) + 1, 1);
-    for (size_t at = 0; text[at]; at++) {
-        const unsigned char byte = (unsigned char)text[at];
-        copy[at] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
-    }
+    for (size_t at = 0; text[at]; at++) copy[at] = (char)(is_printable(text[at]) ? text[at] : '?');
     return copy;
 }
 
@@ -38,6 +41,7 @@ void tree_destroy(Tree *tree) {
         tree_destroy(tree->first_child);
         memory_release(tree->key);
         memory_release(tree->text);
+        memory_release(tree->verbatim);
         memory_release(tree);
         tree = next;
     }
@@ -51,13 +55,44 @@ Tree *tree_item(Tree *parent, const char *list) {
     return add(parent, TREE_ITEM, list, "");
 }
 
-void tree_text(Tree *parent, const char *key, const char *format, ...) {
+__attribute__((format(printf, 4, 0))) static void
+add_formatted(Tree *parent, TreeKind kind, const char *key, const char *format, va_list arguments) {
     char text[MAX_TEXT];
+    vsnprintf(text, sizeof text, format, arguments);
+    add(parent, kind, key, text);
+}
+
+void tree_text(Tree *parent, const char *key, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    add_formatted(parent, TREE_TEXT, key, format, arguments);
     va_end(arguments);
-    add(parent, TREE_TEXT, key, text);
+}
+
+void tree_line(Tree *parent, const char *key, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(parent, TREE_LINE, key, format, arguments);
+    va_end(arguments);
+}
+
+static bool needs_code(const char *text) {
+    static const char *const sought[] = {"PASSED",    "FAILED",        "VALID",
+                                         "rating of", "Final Summary", "::"};
+    for (size_t word = 0; word < sizeof sought / sizeof *sought; word++)
+        if (strncmp(text, sought[word], strlen(sought[word])) == 0) return true;
+    const bool looks_coded =
+        text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
+    return looks_coded || !is_printable(text[0]);
+}
+
+void tree_verbatim(Tree *parent, const char *key, const char *text) {
+    const size_t size = strlen(text) + 1;
+    char *coded = memory_allocate(size, strlen("%XX")), *end = coded;
+    for (const char *at = text; *at; at++)
+        end += sprintf(end, needs_code(at) ? "%%%02X" : "%c", (unsigned char)*at);
+    add(parent, TREE_TEXT, key, coded)->verbatim = memcpy(memory_allocate(size, 1), text, size);
+    memory_release(coded);
 }
 
 void tree_count(Tree *parent, const char *key, int64_t count) {
@@ -66,16 +101,24 @@ void tree_count(Tree *parent, const char *key, int64_t count) {
     parent->last_child->count = count;
 }
 
+static void hold_number(Tree *node, double number) {
+    node->kind = TREE_NUMBER;
+    node->number = number;
+}
+
 void tree_number(Tree *parent, const char *key, double number) {
     tree_text(parent, key, "%g", number);
-    parent->last_child->kind = TREE_NUMBER;
-    parent->last_child->number = number;
+    hold_number(parent->last_child, number);
+}
+
+void tree_exact(Tree *parent, const char *key, double number) {
+    tree_text(parent, key, "%.17g", number);
+    hold_number(parent->last_child, number);
 }
 
 void tree_fixed(Tree *parent, const char *key, double number) {
     tree_text(parent, key, "%.5f", number);
-    parent->last_child->kind = TREE_NUMBER;
-    parent->last_child->number = number;
+    hold_number(parent->last_child, number);
 }
 
 static void write_children(const Tree *parent, const char *prefix, FILE *stream) {

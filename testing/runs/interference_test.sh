@@ -26,6 +26,21 @@ finish_run() {
     trap - EXIT
 }
 
+# Sets `disk` to the folder of a file system of 512 kB, which goes when the test ends.
+make_small_disk() {
+    mkdir mount
+    unshare -rm mount -t tmpfs none mount 2>/dev/null || skip "no file system can be mounted here"
+    local test=$BASHPID
+    unshare -rm sh -c "mount -t tmpfs -o size=512k none mount && touch mount/ready &&
+        exec tail --pid=$test -f /dev/null" &
+    disk=/proc/$!/root$PWD/mount
+    wait_until test -e "$disk/ready"
+}
+
+fill_disk() {
+    ! cat /dev/zero >>"$disk/filler" 2>/dev/null
+}
+
 test_sigusr1_on_one_rank_ends_the_run_with_a_true_report() {
     start_long_run 3 -n16
     wait_until has_finished_two_sets
@@ -42,11 +57,93 @@ test_sigusr1_on_one_rank_ends_the_run_with_a_true_report() {
 test_sigusr1_before_the_sets_leaves_one() {
     start_long_run 1 -n48
     wait_until grep -q 1/8 out.txt
+    signal_one_rank STOP
+    local sets_done
+    sets_done=$(grep -c '^Set .* Seconds' hpcg2*.txt) || true
     signal_one_rank USR1
+    signal_one_rank CONT
     finish_run
     ((status == 0))
     expect_valid
     expect_value 'Implementation::Ended early by' SIGUSR1
+    ((sets_done == 0)) || skip "the sets began before the signal could be sent"
+    expect_value 'Implementation::Timed sets' 1
+}
+
+test_any_signal_from_the_first_moment_leaves_a_report() {
+    local signal
+    for signal in TERM INT HUP QUIT USR2 ALRM XCPU RTMIN+1; do
+        env --default-signal "$XHPCG" -n16 --rt=250 >out.txt 2>err.txt &
+        job=$!
+        wait_until test "/proc/$job/exe" -ef "$XHPCG"
+        wait_until grep -q '^SigIgn:.*[13579bdf]......$' "/proc/$job/status" # SIGXFSZ's bit, which is set last
+        kill -s "$signal" "$job"
+        wait "$job"
+        expect_valid
+        expect_value 'Implementation::Ended early by' "SIG$signal"
+        forget_run
+    done
+}
+
+# The other rank stands still, so the first signal cannot end the run.
+test_a_second_signal_kills_and_the_provisional_report_stays() {
+    start_long_run 2 -n16
+    wait_until has_finished_two_sets
+    signal_one_rank STOP
+    local first
+    first=$(head -n 1 pids)
+    kill -TERM "$first"
+    wait_until grep -q '^xhpcg: No set has ended for [0-9. mins]*, where one usually takes' err.txt
+    kill -TERM "$first"
+    finish_run
+    ((status != 0 && status != 124)) || fail "the launcher ended with status $status"
+    ! compgen -G 'HPCG-*' || fail "there is a report"
+    [[ $(head -n 1 unfinished-*.txt) == Unfinished-Run ]]
+    expect_match '^Final Summary::GFLOP/s so far \(not an HPCG result\)=[0-9]+\.[0-9]+$' unfinished-*.txt
+    expect_no_match 'PASSED|VALID|rating' unfinished-*.txt
+}
+
+# Each set seems to take 700 s, so each renews it.
+test_the_provisional_report_is_renewed() {
+    FAULT=long-sets XHPCG=$FAULTY_XHPCG start_long_run 1 -n16 --rt=2000000000
+    wait_until grep -rEq --include='unfinished-*' '^So far::Timed sets=[0-9]{2}' .
+    signal_one_rank TERM
+    finish_run
+    ((status == 0))
+    ! compgen -G 'unfinished-*' || fail "a finished run left its provisional report"
+}
+
+test_a_full_disk_is_refused_at_once() {
+    make_small_disk
+    printf 'mine\nmine\n16 16 16\n1800\n' | tee original >"$disk/hpcg.dat"
+    fill_disk
+    local option
+    for option in --rt=250 --tune; do
+        expect_status 2 "$XHPCG" -n16 "$option" --output="$disk"
+        expect_match 'No space left on device' err.txt
+    done
+    [[ $(find "$disk/" -type f | wc -l) == 3 ]]
+    cmp original "$disk/hpcg.dat"
+}
+
+has_lost_the_log() {
+    local size
+    size=$(stat -c %s "$disk"/hpcg2*.txt) && ((size > 0 && size % $(getconf PAGESIZE) == 0))
+}
+
+test_a_disk_that_fills_up_costs_only_the_log() {
+    make_small_disk
+    start_long_run 1 -n16 --output="$disk"
+    wait_until compgen -G "$disk/unfinished-*"
+    fill_disk
+    wait_until has_lost_the_log
+    signal_one_rank TERM
+    finish_run
+    cp "$disk"/HPCG-* .
+    expect_valid
+    expect_match '^Health::Suspect=none$' HPCG-*.txt
+    expect_match 'The log .* could not be written: No space left on device' err.txt
+    ((status == 1))
 }
 
 test_a_killed_rank_hangs_no_one() {
@@ -66,7 +163,8 @@ test_a_report_that_cannot_be_written_goes_to_the_screen() {
     finish_run
     ((status == 1))
     expect_match "^$RATING=" out.txt
-    expect_match 'could not be written: Not a directory' err.txt
+    expect_match 'report .* could not be written: Not a directory' err.txt
+    expect_match '^xhpcg: HPCG result is VALID with a GFLOP/s rating of [0-9.]+$' err.txt
 }
 
 test_runs_in_one_folder_and_second_keep_all_results() {

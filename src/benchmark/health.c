@@ -1,0 +1,137 @@
+/* A slow node makes the others wait, so waiting accuses no one. A node is judged by the time that
+ * it computes, and by trials of its own memory and links. */
+#include "benchmark/health.h"
+
+#include "base/memory.h"
+#include "base/statistics.h"
+
+#include <math.h>
+
+const char *const CAUSE_NAMES[CAUSES] = {"none", "compute", "memory", "network"};
+
+/* The least slowdowns that name a node. Lower ones would catch milder faults, and sound nodes. */
+static const double LASTING_SLOWDOWN = 1.10; /* Of computing, in three periods of four. */
+static const double PASSING_SLOWDOWN = 2.0;  /* Of computing, in any one period. */
+static const double LINK_SLOWDOWN = 1.8;     /* A link of half the width just passes this. */
+
+/* A slowdown must also exceed the noise in the same figures, by this many standard deviations. */
+static const double DEVIATIONS = 5.0;
+
+/* A node that lost less than this may just have had an interruption. */
+static const double LEAST_LOST_SECONDS = 0.25;
+
+/* Where a figure lies in Vitals. */
+typedef size_t Figure;
+#define FIGURE(name) offsetof(Vitals, name)
+
+typedef struct {
+    double median;
+    double noise; /* The scatter of the logarithm. */
+} Norm;
+
+/* Over the nodes that have the figure. `better` is 1 where less is better, and -1 where more is. */
+static Norm norm_of(const Health *health, Figure figure, double better) {
+    double *logarithm = memory_allocate((size_t)health->nodes, sizeof *logarithm);
+    int count = 0;
+    for (const Vitals *node = health->node; node < health->node + health->nodes; node++) {
+        const double value = *(const double *)((const char *)node + figure);
+        if (value > 0.0) logarithm[count++] = better * log(value);
+    }
+    const Norm norm = {count > 0 ? exp(better * median_of(logarithm, count)) : 0.0,
+                       scatter_of(logarithm, count)};
+    memory_release(logarithm);
+    return norm;
+}
+
+static bool stands_out(double slowdown, double least, double noise) {
+    return slowdown >= fmax(least, exp(DEVIATIONS * noise));
+}
+
+/* 1 if either figure is missing. */
+static double ratio(double figure, double other) {
+    return figure > 0.0 && other > 0.0 ? figure / other : 1.0;
+}
+
+static Verdict judge_links(const Vitals *node, const Vitals *typical, double noise) {
+    const double slowdown = ratio(typical->link_rate, node->link_rate);
+    return (Verdict){.cause =
+                         stands_out(slowdown, LINK_SLOWDOWN, noise) ? CAUSE_NETWORK : CAUSE_NONE,
+                     .slowdown = slowdown};
+}
+
+/* Memory is the cause if streaming is at least half as slow as computing, and arithmetic on
+ * registers is not. A lack of CPU time slows both. */
+static Cause cause_of(double slowdown, const Vitals *node, const Vitals *typical) {
+    const double half = sqrt(slowdown);
+    return ratio(typical->stream_rate, node->stream_rate) >= half &&
+                   ratio(typical->core_rate, node->core_rate) < half
+               ? CAUSE_MEMORY
+               : CAUSE_COMPUTE;
+}
+
+static Verdict judge_computing(const Vitals *node, const Vitals *typical, double noise) {
+    const double overall = ratio(node->pace, typical->pace);
+    if (node->compute_seconds * (1.0 - 1.0 / overall) < LEAST_LOST_SECONDS) return (Verdict){0};
+
+    Verdict passing = {0};
+    double slowdown[PERIODS];
+    int count = 0;
+    for (int period = 0; period < PERIODS; period++) {
+        if (node->period_pace[period] == 0.0) continue;
+        const double now = ratio(node->period_pace[period], typical->period_pace[period]);
+        slowdown[count++] = now;
+        if (!stands_out(now, PASSING_SLOWDOWN, noise)) continue;
+        if (!passing.cause) passing = (Verdict){CAUSE_COMPUTE, .first_period = period};
+        passing.last_period = period;
+        passing.slowdown = fmax(passing.slowdown, now);
+    }
+    if (!stands_out(quantile_of(slowdown, count, 0.25), LASTING_SLOWDOWN, noise)) return passing;
+    return (Verdict){cause_of(overall, node, typical), overall, 0, PERIODS - 1};
+}
+
+/* Returns the usual noise in the nodes' pace within a period. */
+static double find_typical_pace(Health *health) {
+    double noise[PERIODS];
+    int count = 0;
+    for (int period = 0; period < PERIODS; period++) {
+        const Norm norm = norm_of(health, FIGURE(period_pace) + period * sizeof(double), 1);
+        health->typical.period_pace[period] = norm.median;
+        if (norm.median > 0.0) noise[count++] = norm.noise;
+    }
+    health->typical.pace = norm_of(health, FIGURE(pace), 1).median;
+    return median_of(noise, count);
+}
+
+static void add_suspect(Health *health, int node) {
+    int place = health_named(health);
+    const double slowdown = health->verdict[node].slowdown;
+    for (; place > 0 && health->verdict[health->worst[place - 1]].slowdown < slowdown; place--)
+        if (place < MOST_NAMED) health->worst[place] = health->worst[place - 1];
+    if (place < MOST_NAMED) health->worst[place] = node;
+    health->suspects++;
+}
+
+Health health_judge(Vitals *node, int nodes) {
+    Health health = {nodes, node, .verdict = memory_allocate((size_t)nodes, sizeof(Verdict))};
+    const double pace_noise = find_typical_pace(&health);
+    const Norm links = norm_of(&health, FIGURE(link_rate), -1);
+    health.typical.link_rate = links.median;
+    health.typical.link_latency = norm_of(&health, FIGURE(link_latency), 1).median;
+    health.typical.stream_rate = norm_of(&health, FIGURE(stream_rate), -1).median;
+    health.typical.core_rate = norm_of(&health, FIGURE(core_rate), -1).median;
+
+    for (int at = 0; at < nodes; at++) {
+        const Verdict network = judge_links(&node[at], &health.typical, links.noise);
+        const Verdict computing = judge_computing(&node[at], &health.typical, pace_noise);
+        /* A starved node also answers messages late, so computing is cleared only by a link that
+         * is far worse. */
+        const bool link_is_worse = network.slowdown > computing.slowdown * computing.slowdown;
+        health.verdict[at] = network.cause && link_is_worse ? network : computing;
+        if (health.verdict[at].cause) add_suspect(&health, at);
+    }
+    return health;
+}
+
+void health_destroy(Health *health) {
+    memory_release(health->verdict);
+}
