@@ -62,11 +62,13 @@ REQUIRED := $(foreach name,$(MISSING),$(if $(filter yes,$($(name))),$(name)))
 
 ifneq ($(filter-out clean dist print-%,$(or $(MAKECMDGOALS),all)),)
 ifeq ($(or $(filter-out CUDA,$(PRESENT)),$(call succeeds,$(PROBE_C))),)
-$(call stop,$(PROBE_C),'$(COMPILER)' builds no C program at all, for the reason above. \
-    Correct its flags. If it is missing, run 'make deps', load its module or set CC)
+$(call show_messages,$(PROBE_C))
+$(error '$(COMPILER)' builds no C program at all, for the reason above. Correct its flags or, \
+    if it is missing, run 'make deps', load its module or set CC)
 endif
-$(foreach name,$(REQUIRED),$(call stop,$(PROBE_$(name)),This build needs $(name), but \
-    $(ABSENT_$(name)). The reason is above. Run 'make deps', load its module, or go without: $(name)=no))
+$(foreach name,$(REQUIRED),$(call show_messages,$(PROBE_$(name))) \
+    $(error This build needs $(name), but $(ABSENT_$(name)). \
+    Run 'make deps', load its module, or go without: $(name)=no))
 endif
 
 OPENMP_FLAGS := $(if $(filter OPENMP,$(PRESENT)),$(FLAGS_OPENMP))

@@ -86,8 +86,7 @@ compiling = make/probe.sh '$1' $(call quote,$2) $(call quote,$(SITE_COMPILE) $3)
 linking = $(call compiling,$1,$2,$(LANGUAGE_FLAGS) $3) $(call quote,$(SITE_LINK) $3) \
     $(call quote,$4 $(SITE_LIBS))
 succeeds = $(shell $1 >/dev/null 2>&1 && echo yes)
-# $(call stop,COMMAND,MESSAGE): ends the build with the command's own messages, then ours.
-stop = $(shell $1 >&2)$(error $2)
+show_messages = $(shell $1 >&2)
 
 # $(call accepted,FLAGS,OTHERS): those flags that the compiler takes beside the others. Most take all.
 takes = $(call succeeds,$(call compiling,,return 0,$1))

@@ -53,7 +53,7 @@ test_a_build_that_finds_no_mpi_says_so_every_time() {
 test_what_is_asked_for_and_absent_stops_the_build() {
     copy_build_files
     expect_status 2 make -C tree arch=Linux_MPI CC=gcc
-    expect_match 'needs MPI' err.txt
+    expect_match 'needs MPI.*MPI=no' err.txt
     expect_match 'mpi.h: No such file' err.txt
     expect_status 2 make -C tree arch=MPI_CUDA NVCC=no-such-nvcc
     expect_match 'needs CUDA' err.txt
