@@ -1,25 +1,12 @@
 #include "benchmark/plan.h"
 
-#include "base/memory.h"
-#include "base/text.h"
+#include "machine/threads.h"
 
 #include <math.h>
 
-/* Candidate boxes form a ladder from 16^3 to 1288^3, the last cube whose rows fit a Row. Each rung
- * lengthens one side by 8. */
-enum { SHORTEST_SIDE = 16, SIDE_STEP = 8, RUNGS = 3 * (1288 - SHORTEST_SIDE) / SIDE_STEP + 1 };
-
-/* --memory aims this much higher than asked, so that the prediction's error cannot leave a run
- * just short of an official quarter. More would waste memory and time. */
-static const double SHARE_MARGIN = 1.01;
-
-/* A peak counts this much higher when it is held against a limit. That covers the prediction's
- * error and MPI's buffers, at the price of refusing a box that might just have fitted. */
-static const double PEAK_MARGIN = 1.04;
-
-Budget budget_measure(const Platform *platform) {
-    return (Budget){platform, capacity_of_node(""), capacity_peak_resident()};
-}
+/* Address space that holds nothing. Packing reserves more than it fills; each large block has up to
+ * a huge page of slack; and glibc maps a heap for each further thread that allocates. */
+static const double PACKING_HEADROOM = 1.25, MOST_SLACK_BYTES = 128e6, THREAD_HEAP_BYTES = 64 << 20;
 
 int64_t budget_ranks_that_fit(const Budget *budget, const Plan *plan) {
     return (int64_t)(budget->host.available / (PEAK_MARGIN * plan->host_peak));
@@ -39,148 +26,63 @@ static Box box_to_plan(const Config *config) {
     return busiest;
 }
 
-/* This rank's own figures. */
-static Plan plan_of_rank(const Budget *budget, const Config *config) {
+static Footprint footprint_on(const Device *device, const Box *box, const Method *method) {
+    return device->ops->footprint(device, box, method);
+}
+
+/* Phases 2 and 3, which run on the CPU whatever the device. */
+static double reference_peak(const Platform *platform, const Box *box, Method method) {
+    if (KERNEL_SET[method.kernels].storage != STORAGE_NONE) method.kernels = KERNELS_REFERENCE;
+    return footprint_on(platform->cpu, box, &method).peak;
+}
+
+static double address_space_for(double bytes) {
+    return bytes + fmin(bytes, MOST_SLACK_BYTES) + (threads_count() - 1) * THREAD_HEAP_BYTES;
+}
+
+static Need need_of_rank(const Budget *budget, const Config *config) {
     const Platform *platform = budget->platform;
-    const Device *device = platform->device;
     const Box box = box_to_plan(config);
-    const Footprint footprint = device->ops->footprint(device, &box, &config->method);
-    if (!platform_uses_gpu(platform)) {
-        const int sharers = node_count(platform->node);
-        return (Plan){.live = footprint.live,
-                      .memory = budget->host.total / sharers,
-                      .installed = budget->host.installed / sharers,
-                      .host_peak = budget->fixed_bytes + footprint.peak};
-    }
-    Method plain = config->method;
-    if (plain.kernels != KERNELS_STENCIL) plain.kernels = KERNELS_REFERENCE;
-    const double reference_peak = platform->cpu->ops->footprint(platform->cpu, &box, &plain).peak;
-    const double memory = (double)device->own_memory / platform->gpu_sharers;
-    return (Plan){.live = footprint.live,
-                  .memory = memory,
-                  .installed = memory,
-                  .host_peak = budget->fixed_bytes + fmax(footprint.host_peak, reference_peak),
-                  .gpu_peak = footprint.peak};
+    const Footprint own = footprint_on(platform->device, &box, &config->method);
+    const double reference = reference_peak(platform, &box, config->method);
+    /* CUDA maps a GPU's memory into the host's address space too. */
+    if (platform_uses_gpu(platform))
+        return (Need){.resident = budget->fixed_bytes + reference,
+                      .mapped = address_space_for(reference + own.peak),
+                      .on_gpu = own.peak};
+    /* The generated matrix stays mapped until it is packed, though its pages go back sooner. */
+    const bool packs = KERNEL_SET[config->method.kernels].storage == STORAGE_SLICED;
+    const double packing = packs ? reference + PACKING_HEADROOM * own.live : 0.0;
+    return (Need){.resident = budget->fixed_bytes + own.peak,
+                  .mapped = address_space_for(fmax(own.peak, packing))};
 }
 
-static Plan plan_of_job(const Budget *budget, const Config *config) {
-    const Plan own = plan_of_rank(budget, config);
-    double sums[] = {own.live, own.memory, own.installed};
-    double peaks[] = {own.host_peak, own.gpu_peak};
-    ranks_reduce(sums, 3, REDUCE_SUM);
-    ranks_reduce(peaks, 2, REDUCE_MAX);
-    const double scale = (double)config->ranks / ranks_count();
-    /* Stand-ins all have the thicker slab's box, so data goes by their rows and not their number.
-     */
-    const Box box = box_to_plan(config);
-    const double data_scale = (double)box_global_rows(&box) / (double)ranks_total(box.rows);
-    return (Plan){data_scale * sums[0], scale * sums[1], scale * sums[2], peaks[0], peaks[1]};
-}
-
-static double sum_over_node(const Node *node, double value) {
-    double *values = memory_allocate((size_t)node_count(node), sizeof *values);
-    node_gather(node, &value, sizeof value, values);
-    double sum = 0.0;
-    for (int rank = 0; rank < node_count(node); rank++) sum += values[rank];
-    memory_release(values);
-    return sum;
-}
-
-static bool rank_fits(const Budget *budget, Plan own, Refusal *refusal) {
+Plan plan_predict(const Budget *budget, const Config *config) {
     const Platform *platform = budget->platform;
-    const double on_rank = PEAK_MARGIN * own.host_peak;
-    const double on_node = sum_over_node(platform->node, on_rank);
-    const double on_gpu = PEAK_MARGIN * own.gpu_peak * platform->gpu_sharers;
-    const double free_on_gpu = (double)platform->device->own_memory_free;
-    if (on_gpu > free_on_gpu)
-        return refuse(refusal, "It needs %.4g GB on a GPU that has %.4g GB free.", on_gpu / 1e9,
-                      free_on_gpu / 1e9);
-    if (on_node > budget->host.available)
-        return refuse(
-            refusal, "It needs %.4g GB on a node with %d rank%s, and %s has %.4g GB free.",
-            on_node / 1e9, node_count(platform->node), node_count(platform->node) == 1 ? "" : "s",
-            budget->host.bound_by, budget->host.available / 1e9);
-    if (on_rank > budget->host.address_space)
-        return refuse(refusal, "It needs %.4g GB a rank, and `ulimit -v` allows %.4g GB.",
-                      on_rank / 1e9, budget->host.address_space / 1e9);
-    return true;
+    const Box box = box_to_plan(config);
+    const Need need = need_of_rank(budget, config);
+    const bool on_gpu = platform_uses_gpu(platform);
+    const double sharers = on_gpu ? platform->gpu_sharers : node_count(platform->node);
+    const double gpu_memory = (double)platform->device->own_memory;
+    enum { LIVE, MEMORY, INSTALLED, SUMS };
+    double sum[SUMS] = {[LIVE] = footprint_on(platform->device, &box, &config->method).live,
+                        [MEMORY] = (on_gpu ? gpu_memory : budget->host.total) / sharers,
+                        [INSTALLED] = (on_gpu ? gpu_memory : budget->host.installed) / sharers};
+    double peak[] = {need.resident, need.on_gpu};
+    ranks_reduce(sum, SUMS, REDUCE_SUM);
+    ranks_reduce(peak, 2, REDUCE_MAX);
+    const double by_ranks = (double)config->ranks / ranks_count();
+    /* Stand-ins all have the thicker slab's box, so data goes by rows and not by ranks. */
+    const double by_rows = (double)box_global_rows(&box) / (double)ranks_total(box.rows);
+    return (Plan){.live = by_rows * sum[LIVE],
+                  .memory = by_ranks * sum[MEMORY],
+                  .installed = by_ranks * sum[INSTALLED],
+                  .host_peak = peak[0],
+                  .gpu_peak = peak[1]};
 }
 
 bool plan_fits(Plan *plan, const Budget *budget, const Config *config, Refusal *refusal) {
     if (!config_check_domain(&config->domain, config->ranks, refusal)) return false;
-    *plan = plan_of_job(budget, config);
-    return all_accept(rank_fits(budget, plan_of_rank(budget, config), refusal), refusal);
-}
-
-static Domain domain_on_rung(const Domain *grid, int rung) {
-    return (Domain){.nx = SHORTEST_SIDE + SIDE_STEP * ((rung + 2) / 3),
-                    .ny = SHORTEST_SIDE + SIDE_STEP * ((rung + 1) / 3),
-                    .nz = SHORTEST_SIDE + SIDE_STEP * (rung / 3),
-                    .npx = grid->npx,
-                    .npy = grid->npy,
-                    .npz = grid->npz};
-}
-
-static bool is_below_share(const Budget *budget, const Config *config) {
-    Refusal ignored;
-    if (!config_check_domain(&config->domain, config->ranks, &ignored)) return false;
-    const Plan plan = plan_of_job(budget, config);
-    return 100.0 * plan.live < SHARE_MARGIN * config->memory_percent * plan.memory;
-}
-
-static bool is_within_memory(const Budget *budget, const Config *config) {
-    Plan plan;
-    Refusal ignored;
-    return plan_fits(&plan, budget, config, &ignored);
-}
-
-/* The lowest rung where a condition that holds for small boxes no longer does. */
-static int climb_while(bool (*holds)(const Budget *, const Config *), const Budget *budget,
-                       Config config) {
-    int low = 0, high = RUNGS;
-    while (low < high) {
-        const int rung = (low + high) / 2;
-        config.domain = domain_on_rung(&config.domain, rung);
-        if (holds(budget, &config))
-            low = rung + 1;
-        else
-            high = rung;
-    }
-    return low;
-}
-
-static bool refuse_size(const Budget *budget, Config config, Refusal reason, Refusal *refusal) {
-    const Domain *domain = &config.domain;
-    char request[96] = "";
-    text_append(request, sizeof request, "A box of %d x %d x %d", domain->nx, domain->ny,
-                domain->pz > 0 && domain->zu > domain->nz ? domain->zu : domain->nz);
-    if (config.memory_percent > 0)
-        text_append(request, sizeof request, ", for --memory=%g%%,", config.memory_percent);
-
-    const int largest = climb_while(is_within_memory, budget, config) - 1;
-    if (largest < 0)
-        return refuse(refusal, "%s does not fit. %s No box fits: start fewer ranks on a node.",
-                      request, reason.text);
-    config.domain = domain_on_rung(domain, largest);
-    const Plan plan = plan_of_job(budget, &config);
-    return refuse(refusal,
-                  "%s does not fit. %s The largest box that fits is --nx=%d --ny=%d --nz=%d, "
-                  "whose data fills %.1f%% of the memory.",
-                  request, reason.text, domain->nx, domain->ny, domain->nz,
-                  100.0 * plan.live / plan.memory);
-}
-
-static bool pick_box(const Budget *budget, Config *config, Refusal *refusal) {
-    config->domain = domain_on_rung(&config->domain, climb_while(is_below_share, budget, *config));
-    return config_check_domain(&config->domain, config->ranks, refusal) ||
-           refuse(refusal,
-                  "--memory=%g%% takes more rows than a rank can index. Start more ranks on each "
-                  "node.",
-                  config->memory_percent);
-}
-
-bool plan_create(Plan *plan, const Budget *budget, Config *config, Refusal *refusal) {
-    if (config->memory_percent > 0 && !pick_box(budget, config, refusal)) return false;
-    return plan_fits(plan, budget, config, refusal) ||
-           refuse_size(budget, *config, *refusal, refusal);
+    *plan = plan_predict(budget, config);
+    return all_accept(budget_covers(budget, need_of_rank(budget, config), refusal), refusal);
 }

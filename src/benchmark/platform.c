@@ -15,7 +15,7 @@ static GpuShare choose_gpu(Placement *placement, int count) {
 
 /* Collective. Every rank gets a GPU, or none does and all learn the obstacle. */
 static bool take_gpus(Platform *platform, const Config *config, Refusal *obstacle) {
-    if (config->method.kernels == KERNELS_REFERENCE)
+    if (KERNEL_SET[config->method.kernels].storage == STORAGE_CSR)
         return refuse(obstacle, "The reference kernels run only on the CPU.");
     if (strcmp(config->instruction_set, "auto") != 0)
         return refuse(obstacle, "--isa chooses among the CPU's kernels.");
@@ -33,6 +33,7 @@ static bool take_gpus(Platform *platform, const Config *config, Refusal *obstacl
         if (gpu) gpu->ops->destroy(gpu);
         return false;
     }
+    if (config->stages_halos) gpu_stage_halos(gpu);
     platform->device = gpu;
     platform->gpu_sharers = share.sharers;
     placement_use_gpus(platform->placement);
@@ -40,10 +41,12 @@ static bool take_gpus(Platform *platform, const Config *config, Refusal *obstacl
 }
 
 bool platform_create(Platform *platform, const Config *config, Refusal *refusal) {
-    *platform = (Platform){.node = node_create()};
+    *platform = (Platform){.node = node_create(), .cpu_model = cpu_model("")};
+    platform->nodes = (int)ranks_total(node_self(platform->node) == 0);
     platform->placement = placement_create(platform->node);
     platform->device = platform->cpu = cpu_create(config->instruction_set, refusal);
     if (!all_accept(platform->cpu != NULL, refusal)) return false;
+    platform->cpu->cache_per_thread = placement_cache(platform->placement);
     if (config->device == DEVICE_CPU) return true;
 
     Refusal obstacle = {{0}};

@@ -3,12 +3,15 @@
 
 #include "config/config.h"
 #include "device/gpu.h"
+#include "machine/cpu_model.h"
 #include "placement/placement.h"
 #include "problem/problem.h"
 
 typedef struct {
     Node *node;
+    int nodes; /* Of the whole job. */
     Placement *placement;
+    CpuModel cpu_model;
     Device *cpu;     /* The reference solve runs here, whatever the device. */
     Device *device;  /* The same kind on every rank: `cpu`, or a GPU. */
     int gpu_sharers; /* Ranks on this rank's GPU. */

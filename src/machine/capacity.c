@@ -4,6 +4,7 @@
 #include "machine/cgroup.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <sys/resource.h>
 
 enum { KIBIBYTE = 1024 };
@@ -35,13 +36,7 @@ static void apply_cgroup(Capacity *capacity, const Cgroup *group) {
     capacity->total = fmin(capacity->total, limit);
     if (room >= capacity->available) return;
     capacity->available = room;
-    capacity->bound_by = "the job's cgroup";
-}
-
-static double address_space_limit(void) {
-    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &limit);
-    return limit.rlim_cur == RLIM_INFINITY ? INFINITY : (double)limit.rlim_cur;
+    snprintf(capacity->bound_by, sizeof capacity->bound_by, "the job's cgroup");
 }
 
 Capacity capacity_of_node(const char *root) {
@@ -53,7 +48,6 @@ Capacity capacity_of_node(const char *root) {
         .installed = installed,
         .total = installed,
         .available = KIBIBYTE * system_file_number(&meminfo, "MemAvailable:", 0),
-        .address_space = address_space_limit(),
         .bound_by = "the node",
     };
     Cgroup group;
@@ -62,9 +56,26 @@ Capacity capacity_of_node(const char *root) {
     return capacity;
 }
 
-/* Not getrusage(), whose figure carries over from the process that started this one. */
-double capacity_peak_resident(void) {
+static double own_bytes(const char *key) {
     SystemFile status;
     system_file_read(&status, "/proc/self/status");
-    return KIBIBYTE * system_file_number(&status, "VmHWM:", 0);
+    return KIBIBYTE * system_file_number(&status, key, 0);
+}
+
+/* Not getrusage(), whose figure carries over from the process that started this one. */
+double capacity_peak_resident(void) {
+    return own_bytes("VmHWM:");
+}
+
+static double room_under(int resource, const char *used_key) {
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(resource, &limit);
+    if (limit.rlim_cur == RLIM_INFINITY) return INFINITY;
+    return fmax(0, (double)limit.rlim_cur - own_bytes(used_key));
+}
+
+AddressSpace capacity_address_space(void) {
+    const AddressSpace all = {room_under(RLIMIT_AS, "VmSize:"), "ulimit -v"};
+    const AddressSpace data = {room_under(RLIMIT_DATA, "VmData:"), "ulimit -d"};
+    return data.bytes < all.bytes ? data : all;
 }

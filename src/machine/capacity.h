@@ -2,11 +2,10 @@
 #pragma once
 
 typedef struct {
-    double installed;     /* Bytes of physical memory. */
-    double total;         /* The lesser of that and the cgroup's limit. */
-    double available;     /* What the job can still take without swapping or being killed. */
-    double address_space; /* This process's limit (ulimit -v); infinite if it has none. */
-    const char *bound_by; /* "the node" or "the job's cgroup": what sets `available`. */
+    double installed;  /* Bytes of physical memory. */
+    double total;      /* The part that the job may use. */
+    double available;  /* What the job can still take without swapping or being killed. */
+    char bound_by[64]; /* What sets `available`, such as "the node" or "the job's cgroup". */
 } Capacity;
 
 /* `root` is "" on a real machine; tests name a folder that stands for /. */
@@ -14,3 +13,11 @@ Capacity capacity_of_node(const char *root);
 
 /* The most bytes that this process has had resident. */
 double capacity_peak_resident(void);
+
+/* What this process can still map, whether or not it touches it. */
+typedef struct {
+    double bytes;         /* Infinite if it has no limit. */
+    const char *bound_by; /* "ulimit -v" or "ulimit -d". */
+} AddressSpace;
+
+AddressSpace capacity_address_space(void);

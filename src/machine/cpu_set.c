@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { WORDS = MAX_CPUS / CPUS_PER_WORD };
 
@@ -40,6 +41,16 @@ void cpu_set_unite(CpuSet *set, const CpuSet *other) {
 
 void cpu_set_intersect(CpuSet *set, const CpuSet *other) {
     for (int i = 0; i < WORDS; i++) set->word[i] &= other->word[i];
+}
+
+void cpu_set_remove(CpuSet *set, const CpuSet *other) {
+    for (int i = 0; i < WORDS; i++) set->word[i] &= ~other->word[i];
+}
+
+bool cpu_set_includes(const CpuSet *set, const CpuSet *part) {
+    for (int i = 0; i < WORDS; i++)
+        if (part->word[i] & ~set->word[i]) return false;
+    return true;
 }
 
 bool cpu_sets_meet(const CpuSet *a, const CpuSet *b) {
@@ -83,6 +94,12 @@ CpuSet cpu_set_of_thread(void) {
     CpuSet set = {0};
     if (sched_getaffinity(0, sizeof set, (cpu_set_t *)&set) != 0)
         fatal("Cannot tell which cores this process may use: %s.", strerror(errno));
+    return set;
+}
+
+CpuSet cpu_set_of_parent(void) {
+    CpuSet set = {0};
+    sched_getaffinity(getppid(), sizeof set, (cpu_set_t *)&set);
     return set;
 }
 

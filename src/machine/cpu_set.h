@@ -1,4 +1,4 @@
-/* Sets of hardware threads, or of cores, by number. Plain data, so ranks can send them. */
+/* Sets of hardware threads, cores or NUMA nodes, by number. Plain data, so ranks can send them. */
 #pragma once
 
 #include <limits.h>
@@ -25,6 +25,8 @@ int cpu_set_next(const CpuSet *set, int cpu);
 
 void cpu_set_unite(CpuSet *set, const CpuSet *other);
 void cpu_set_intersect(CpuSet *set, const CpuSet *other);
+void cpu_set_remove(CpuSet *set, const CpuSet *other);
+bool cpu_set_includes(const CpuSet *set, const CpuSet *part);
 bool cpu_sets_meet(const CpuSet *a, const CpuSet *b);
 bool cpu_sets_equal(const CpuSet *a, const CpuSet *b);
 
@@ -35,6 +37,9 @@ void cpu_set_format(const CpuSet *set, char *list, size_t size);
 
 /* Where the calling thread may run. */
 CpuSet cpu_set_of_thread(void);
+
+/* Where the process that started this one may run; none if the system does not tell. */
+CpuSet cpu_set_of_parent(void);
 
 /* Keeps the calling thread on the set. If the system forbids that, the thread stays as it was. */
 void cpu_set_bind_thread(const CpuSet *set);

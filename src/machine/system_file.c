@@ -22,15 +22,21 @@ bool system_file_read(SystemFile *file, const char *format, ...) {
     return size > 0;
 }
 
-double system_file_number(const SystemFile *file, const char *key, double otherwise) {
+const char *system_file_after(const SystemFile *file, const char *key) {
     const size_t length = strlen(key);
     const char *line = file->text;
     while (strncmp(line, key, length) != 0) {
         line = strchr(line, '\n');
-        if (!line) return otherwise;
+        if (!line) return NULL;
         line++;
     }
+    return line + length;
+}
+
+double system_file_number(const SystemFile *file, const char *key, double otherwise) {
+    const char *text = system_file_after(file, key);
+    if (!text) return otherwise;
     char *end = NULL;
-    const double number = strtod(line + length, &end);
-    return end > line + length ? number : otherwise;
+    const double number = strtod(text, &end);
+    return end > text ? number : otherwise;
 }

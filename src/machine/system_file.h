@@ -12,6 +12,9 @@ typedef struct {
 bool system_file_read(SystemFile *file, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* What follows `key` on the first line that starts with it, to the end of the file; or NULL. */
+const char *system_file_after(const SystemFile *file, const char *key);
+
 /* The number after `key` on the first line that starts with it; with "", the file's first number.
  * `otherwise` if there is none, as in a limit of "max". */
 double system_file_number(const SystemFile *file, const char *key, double otherwise);

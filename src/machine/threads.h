@@ -1,6 +1,8 @@
 /* The threads of a rank. A build without OpenMP has one. */
 #pragma once
 
+#include "machine/cpu_set.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -15,11 +17,14 @@ typedef struct {
 } Range;
 
 bool threads_use_openmp(void);
+/* 1 inside a parallel region that may not open another. */
 int threads_count(void);
 /* Sets the size of every later team, up to OpenMP's thread limit. */
 void threads_set_count(int count);
 /* Whether the user's OpenMP settings already bind threads to places. */
 bool threads_are_bound(void);
+/* The hardware threads of all those places. */
+CpuSet threads_places(void);
 
 /* Runs the job on exactly threads_count() threads at once, and returns when all have finished. */
 void threads_run(void (*job)(void *context, Team team), void *context);

@@ -16,6 +16,10 @@ bool threads_are_bound(void) {
     return false;
 }
 
+CpuSet threads_places(void) {
+    return (CpuSet){0};
+}
+
 void threads_run(void (*job)(void *context, Team team), void *context) {
     job(context, (Team){0, 1});
 }

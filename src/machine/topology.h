@@ -3,9 +3,25 @@
 
 #include "machine/cpu_set.h"
 
+enum { FIRST_CACHE_LEVEL = 2, CACHE_LEVELS = 2 }; /* The L2 and the L3. */
+
+typedef struct {
+    size_t bytes;  /* 0 if the core has no such cache, or its size is unknown. */
+    int first_cpu; /* The same for all the cores that share it. */
+} Cache;
+
+/* What the system tells of a core's speed; 0 where it tells nothing. */
+typedef struct {
+    double capacity; /* Linux's own estimate. */
+    double megahertz;
+    bool is_small; /* An efficiency core, which does less in a cycle. */
+} CoreKind;
+
 typedef struct {
     CpuSet cpus; /* Its hardware threads, as the system numbers them. */
     int package;
+    Cache cache[CACHE_LEVELS];
+    CoreKind kind;
 } Core;
 
 /* Neighbours in the machine are neighbours here. Cores outside the cgroup are listed too, so all
@@ -31,3 +47,9 @@ CpuSet topology_cpus_of(const Topology *topology, const CpuSet *cores);
 
 /* 0 if two sets of hardware threads share a core, 1 if they share a package, and otherwise 2. */
 int topology_distance(const Topology *topology, const CpuSet *a, const CpuSet *b);
+
+/* In a unit that serves only to compare this node's cores. Above 0. */
+double topology_speed(const Topology *topology, int core);
+
+/* The hardware threads of Intel's efficiency cores, as Linux lists them. */
+CpuSet topology_atom_cpus(const char *root);

@@ -6,15 +6,41 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CPU_FOLDER "%s/sys/devices/system/cpu/"
 
-static Core core_of(const char *root, int cpu) {
-    SystemFile siblings, package;
+static double number_of(const char *root, int cpu, const char *name) {
+    SystemFile file;
+    system_file_read(&file, CPU_FOLDER "cpu%d/%s", root, cpu, name);
+    return system_file_number(&file, "", 0);
+}
+
+#define CACHE_FOLDER CPU_FOLDER "cpu%d/cache/index%d/"
+
+static void read_caches(Core *core, const char *root, int cpu) {
+    SystemFile file;
+    for (int i = 0; system_file_read(&file, CACHE_FOLDER "level", root, cpu, i); i++) {
+        const int slot = (int)system_file_number(&file, "", 0) - FIRST_CACHE_LEVEL;
+        system_file_read(&file, CACHE_FOLDER "type", root, cpu, i);
+        if (slot < 0 || slot >= CACHE_LEVELS || strstr(file.text, "Instruction")) continue;
+        system_file_read(&file, CACHE_FOLDER "size", root, cpu, i); /* Such as "1024K". */
+        core->cache[slot].bytes = (size_t)system_file_number(&file, "", 0) << 10;
+        system_file_read(&file, CACHE_FOLDER "shared_cpu_list", root, cpu, i);
+        core->cache[slot].first_cpu = (int)system_file_number(&file, "", cpu);
+    }
+}
+
+static Core core_of(const char *root, int cpu, const CpuSet *atoms) {
+    SystemFile siblings;
     system_file_read(&siblings, CPU_FOLDER "cpu%d/topology/thread_siblings_list", root, cpu);
-    system_file_read(&package, CPU_FOLDER "cpu%d/topology/physical_package_id", root, cpu);
-    Core core = {cpu_set_parse(siblings.text), (int)system_file_number(&package, "", 0)};
+    Core core = {.cpus = cpu_set_parse(siblings.text),
+                 .package = (int)number_of(root, cpu, "topology/physical_package_id"),
+                 .kind = {.capacity = number_of(root, cpu, "cpu_capacity"),
+                          .megahertz = number_of(root, cpu, "cpufreq/cpuinfo_max_freq") / 1000,
+                          .is_small = cpu_set_has(atoms, cpu)}};
     cpu_set_add(&core.cpus, cpu);
+    read_caches(&core, root, cpu);
     return core;
 }
 
@@ -40,13 +66,13 @@ Topology topology_load(const char *root) {
     SystemFile list;
     if (!system_file_read(&list, CPU_FOLDER "online", root))
         fatal("Cannot read " CPU_FOLDER "online, which lists this node's cores.", root);
-    const CpuSet online = cpu_set_parse(list.text);
+    const CpuSet online = cpu_set_parse(list.text), atoms = topology_atom_cpus(root);
     Topology topology = {.allowed = allowed_cpus(root, &online)};
     topology.core = memory_allocate((size_t)cpu_set_count(&online), sizeof *topology.core);
     CpuSet listed = {0};
     for (int cpu = cpu_set_next(&online, 0); cpu >= 0; cpu = cpu_set_next(&online, cpu + 1)) {
         if (cpu_set_has(&listed, cpu)) continue;
-        topology.core[topology.cores] = core_of(root, cpu);
+        topology.core[topology.cores] = core_of(root, cpu, &atoms);
         cpu_set_unite(&listed, &topology.core[topology.cores++].cpus);
     }
     qsort(topology.core, (size_t)topology.cores, sizeof *topology.core, by_package);

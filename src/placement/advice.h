@@ -1,17 +1,21 @@
 /* Judging where a node's threads ended up. Pure logic. */
 #pragma once
 
-#include "placement/cores.h"
+#include "machine/launcher.h"
+#include "placement/seating.h"
 
 /* What decides the remedy. */
 typedef struct {
-    CpuSet allowed; /* The cores that the job's cgroups allow on this node. */
-    int job_ranks;
+    LauncherKind launcher;
+    int job_ranks, job_nodes;
+    int hardware_threads; /* Of the cores that the job's cgroups allow on this node. */
     bool has_mpi, has_openmp;
     bool openmp_binds, threads_are_set; /* By the user's environment. */
 } Launch;
 
-/* Words the advice, or leaves `text` empty if there is none. `seat` holds, for each rank of the
- * node, the threads that it has and the cores that they can reach. */
-void advise_on_placement(const Claim *seat, int ranks, const Launch *launch, char *text,
-                         size_t size);
+typedef struct {
+    char text[400];  /* Whole sentences, or empty. A launch line comes last, after a colon. */
+    bool is_ruinous; /* Threads take turns on some cores while others stand idle. */
+} Advice;
+
+Advice advise_on_placement(const Seating *seating, const Launch *launch);

@@ -19,7 +19,7 @@ static int neediest(const Claim *claim, int ranks, const int *held, int core) {
 }
 
 /* The least contested cores go first, so that a rank with cores of its own leaves the others. */
-static void deal_cores(const Claim *claim, int ranks, Share *share) {
+static void deal_cores(const Claim *claim, int ranks, CoreShare *share) {
     int *claimants = memory_allocate(MAX_CPUS, sizeof *claimants);
     int *held = memory_allocate((size_t)ranks, sizeof *held);
     for (int rank = 0; rank < ranks; rank++) {
@@ -40,7 +40,7 @@ static void deal_cores(const Claim *claim, int ranks, Share *share) {
 
 /* Pools the cores of the ranks that claim what `first` does, and cuts them into even runs in rank
  * order. A run then stays inside one package or NUMA node wherever the counts allow. */
-static void cut_into_runs(const Claim *claim, int ranks, int first, Share *share) {
+static void cut_into_runs(const Claim *claim, int ranks, int first, CoreShare *share) {
     CpuSet pool = {0};
     int64_t total_weight = 0;
     for (int rank = 0; rank < ranks; rank++) {
@@ -82,7 +82,7 @@ static int threads_for(const Claim *claim, int ranks, int self, int cores) {
 }
 
 /* Ranks whose claims overlap take the loosest hold that any of them needs. */
-static Hold hold_for(const Claim *claim, int ranks, int self, const Share *share) {
+static Hold hold_for(const Claim *claim, int ranks, int self, const CoreShare *share) {
     Hold hold = HOLD_PINNED;
     for (int rank = 0; rank < ranks; rank++) {
         if (rank != self && !cpu_sets_meet(&claim[rank].cores, &claim[self].cores)) continue;
@@ -93,11 +93,26 @@ static Hold hold_for(const Claim *claim, int ranks, int self, const Share *share
     return hold;
 }
 
-void share_cores(const Claim *claim, int ranks, Share *share) {
-    for (int rank = 0; rank < ranks; rank++) share[rank] = (Share){0};
+void share_cores(const Claim *claim, int ranks, CoreShare *share) {
+    for (int rank = 0; rank < ranks; rank++) share[rank] = (CoreShare){0};
     deal_cores(claim, ranks, share);
     for (int rank = 0; rank < ranks; rank++) cut_into_runs(claim, ranks, rank, share);
     for (int rank = 0; rank < ranks; rank++)
         share[rank].threads = threads_for(claim, ranks, rank, cpu_set_count(&share[rank].cores));
     for (int rank = 0; rank < ranks; rank++) share[rank].hold = hold_for(claim, ranks, rank, share);
+}
+
+bool claims_are_crowded(const Claim *claim, int ranks) {
+    CoreShare *share = memory_allocate((size_t)ranks, sizeof *share);
+    share_cores(claim, ranks, share);
+    bool is_crowded = false;
+    for (int rank = 0; rank < ranks; rank++) is_crowded |= share[rank].hold == HOLD_NONE;
+    memory_release(share);
+    return is_crowded;
+}
+
+CpuSet claimed_cores(const Claim *claim, int ranks) {
+    CpuSet cores = {0};
+    for (int rank = 0; rank < ranks; rank++) cpu_set_unite(&cores, &claim[rank].cores);
+    return cores;
 }

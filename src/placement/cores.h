@@ -21,7 +21,13 @@ typedef struct {
     CpuSet cores; /* Within the rank's claim, and in no other rank's share. May be empty. */
     int threads;
     Hold hold;
-} Share;
+} CoreShare;
 
 /* Fills one share for each claim. */
-void share_cores(const Claim *claim, int ranks, Share *share);
+void share_cores(const Claim *claim, int ranks, CoreShare *share);
+
+/* Whether any rank's threads would outnumber the cores of its share. */
+bool claims_are_crowded(const Claim *claim, int ranks);
+
+/* The cores that any rank claims. */
+CpuSet claimed_cores(const Claim *claim, int ranks);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "machine/gpu_identity.h"
-#include "machine/ranks.h"
+#include "placement/advice.h"
 
 typedef struct Placement Placement;
 
-/* Collective. Shares out the node's cores, sets the thread count and pins the threads, within the
- * launcher's binding, the cgroup and the user's OpenMP settings. */
+/* Collective. Shares out the node's cores, sets the thread count and pins the threads. It keeps
+ * to the cgroup, and to the launcher's and OpenMP's bindings unless they crowd the threads. */
 Placement *placement_create(const Node *node);
 void placement_destroy(Placement *placement);
 
@@ -25,6 +25,13 @@ void placement_use_gpus(Placement *placement);
 /* Where rank `node_rank` of this node runs, such as "4 threads pinned to cores 8-11". */
 void placement_describe(const Placement *placement, int node_rank, char *text, size_t size);
 
-/* NULL, or sentences that say that the binding leaves most of this node idle, or that threads
- * outnumber cores, with the launch line that fixes it. */
+const Seating *placement_seating(const Placement *placement);
+
+/* The bytes of L2 and L3 that each of this rank's threads has to itself; 0 if unknown. */
+size_t placement_cache(const Placement *placement);
+
+/* What is amiss on this node, and the launch line that mends it. */
+Advice placement_advise(const Placement *placement, int job_nodes);
+
+/* Superseded by job_warning(). */
 const char *placement_advice(const Placement *placement);

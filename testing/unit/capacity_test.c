@@ -1,9 +1,10 @@
 #include "../support/scratch_folder.h"
 
-#include "machine/capacity.h"
 #include "machine/cgroup.h"
+#include "machine/numa.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -116,17 +117,73 @@ static void cpu_quota_is_the_tightest(void **state) {
     assert_int_equal(cgroup_cpu_quota(".").cores, 3);
 }
 
+/* Four NUMA nodes of 256000 bytes, with 10240 to be had in each. Only two have cores. */
+static void assert_numa(const char *allowed, const char *policy, int total, const char *bound_by) {
+    char path[64], text[256];
+    write_node("", "");
+    scratch_write("sys/devices/system/node/has_memory", "0-3\n");
+    scratch_write("sys/devices/system/node/has_cpu", "0-1\n");
+    for (int n = 0; n < 4; n++) {
+        snprintf(path, sizeof path, "sys/devices/system/node/node%d/meminfo", n);
+        snprintf(text, sizeof text,
+                 "\nNode %d MemTotal: 250 kB\nNode %d MemFree: 4 kB\nNode %d Active: 99 kB\n"
+                 "Node %d Active(file): 3 kB\nNode %d Inactive(file): 2 kB\nNode %d SReclaimable: "
+                 "1 kB\n",
+                 n, n, n, n, n, n);
+        scratch_write(path, text);
+    }
+    snprintf(text, sizeof text, "Mems_allowed:\tf\nMems_allowed_list:\t%s\n", allowed);
+    scratch_write("proc/self/status", text);
+    snprintf(text, sizeof text, "400000 %s file=/a:3/xhpcg N0=2\n500000 bind:3\n", policy);
+    scratch_write("proc/self/numa_maps", text);
+    const CpuSet nodes = numa_nodes_in_use(".");
+    const Capacity capacity = numa_restrict(capacity_of_node("."), &nodes, ".");
+    assert_int_equal(capacity.installed, 1024000);
+    assert_int_equal(capacity.total, total);
+    assert_int_equal(capacity.available, total < 1024000 ? total / 25 : 819200);
+    assert_holds(capacity.bound_by, bound_by);
+}
+
+static void memory_policy_and_cpuset_choose_the_numa_nodes(void **state) {
+    (void)state;
+    assert_numa("0-3", "default", 512000, "NUMA nodes 0-1");
+    assert_numa("1-3", "local", 256000, "NUMA node 1");
+    assert_numa("2-3", "default", 512000, "NUMA nodes 2-3");
+    assert_numa("0-3", "bind:2", 256000, "NUMA node 2");
+    assert_numa("0-2", "bind=static:2-3", 256000, "NUMA node 2");
+    assert_numa("0-3", "weighted interleave:0,2", 512000, "NUMA nodes 0,2");
+    assert_numa("0-3", "prefer:2", 768000, "NUMA nodes 0-2");
+    assert_numa("0-3", "prefer (many):2-3", 1024000, "the node");
+    assert_numa("0-3", "interleave:0-3", 1024000, "the node");
+}
+
+static void kernel_without_numa_restricts_nothing(void **state) {
+    (void)state;
+    write_node("", "");
+    const CpuSet nodes = numa_nodes_in_use(".");
+    assert_int_equal(numa_restrict(capacity_of_node("."), &nodes, ".").available, 819200);
+}
+
+static void assert_limit_is_seen(int resource, const char *name) {
+    struct rlimit before;
+    getrlimit(resource, &before);
+    const rlim_t roomy = (rlim_t)1 << 50; /* The sanitizers map terabytes. */
+    assert_int_equal(setrlimit(resource, &(struct rlimit){roomy, before.rlim_max}), 0);
+    const AddressSpace space = capacity_address_space();
+    setrlimit(resource, &before);
+    assert_in_range(space.bytes, roomy / 2, roomy - 4096); /* Less what is mapped already. */
+    assert_string_equal(space.bound_by, name);
+}
+
 static void address_space_follows_ulimit(void **state) {
     (void)state;
-    struct rlimit before;
-    getrlimit(RLIMIT_AS, &before);
-    if (before.rlim_cur != RLIM_INFINITY) skip();
-    assert_true(isinf(capacity_of_node("").address_space));
-    const rlim_t roomy = (rlim_t)1 << 50; /* The sanitizers map terabytes. */
-    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){roomy, before.rlim_max}), 0);
-    const double limited = capacity_of_node("").address_space;
-    setrlimit(RLIMIT_AS, &before);
-    assert_int_equal(limited, roomy);
+    struct rlimit all, data;
+    getrlimit(RLIMIT_AS, &all);
+    getrlimit(RLIMIT_DATA, &data);
+    if (all.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY) skip();
+    assert_true(isinf(capacity_address_space().bytes));
+    assert_limit_is_seen(RLIMIT_AS, "ulimit -v");
+    assert_limit_is_seen(RLIMIT_DATA, "ulimit -d");
 }
 
 static void this_machine(void **state) {
@@ -151,6 +208,8 @@ int main(void) {
         scratch_test(v1_ancestors_bind),
         scratch_test(container_sees_only_its_subtree),
         scratch_test(cpu_quota_is_the_tightest),
+        scratch_test(memory_policy_and_cpuset_choose_the_numa_nodes),
+        scratch_test(kernel_without_numa_restricts_nothing),
         scratch_test(address_space_follows_ulimit),
         scratch_test(this_machine),
     };

@@ -6,6 +6,7 @@
 #include "machine/threads.h"
 #include "machine/topology.h"
 #include "placement/placement.h"
+#include "placement/speeds.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,9 +54,10 @@ static void record_binding(void *fixture, Team team) {
 /* `threads` stands for OMP_NUM_THREADS, which the runtime read as it started; 0 for unset. */
 static Fixture *place(void **state, int threads) {
     Fixture *fixture = *state;
+    const CpuSet cores = topology_cores_of(&fixture->topology, &fixture->start);
     const int quota = cgroup_cpu_quota("").cores;
     if (!threads_use_openmp() || threads_are_bound() || fixture->cores < 2 ||
-        (quota > 0 && quota < fixture->cores))
+        (quota > 0 && quota < fixture->cores) || speeds_are_mixed(&fixture->topology, &cores))
         skip();
     if (threads > 0) {
         char count[16];
@@ -96,7 +98,7 @@ static void narrow_binding_is_kept_and_reported(void **state) {
     const Fixture *fixture = place(state, 0);
     assert_int_equal(threads_count(), 1);
     assert_true(cpu_sets_equal(&fixture->binding[0], &one));
-    assert_holds(placement_advice(fixture->placement), "cores idle");
+    assert_holds(placement_advise(fixture->placement, 1).text, "cores idle");
 }
 
 static void partial_job_floats(void **state) {
@@ -106,7 +108,7 @@ static void partial_job_floats(void **state) {
 static void too_many_threads_float(void **state) {
     const int threads = ((Fixture *)*state)->cores + 1;
     assert_left_alone(place(state, threads), threads);
-    assert_holds(placement_advice(((Fixture *)*state)->placement), "outnumber");
+    assert_holds(placement_advise(((Fixture *)*state)->placement, 1).text, "outnumber");
 }
 
 static void user_may_forbid_pinning(void **state) {

@@ -1,5 +1,7 @@
 /* Planning on made-up machines, whose devices need a round number of bytes a row. */
 #include "benchmark/official.h"
+#include "benchmark/sizing.h"
+#include "machine/host_name.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -9,13 +11,14 @@
 
 #include <cmocka.h>
 
-enum { LIVE = 400, PEAK = 600, HALO = 100, REFERENCE = 500, GPU_HOST = 50 };
+enum { LIVE = 400, PEAK = 600, HALO = 100, REFERENCE = 500 };
 static const double FIXED = 50e6;
 
 static Footprint footprint(const Device *device, const Box *box, const Method *method) {
+    (void)device;
     const double rows = box->rows, halo = (double)HALO * (box->columns - box->rows);
     const double peak = method->kernels == KERNELS_REFERENCE ? REFERENCE : PEAK;
-    return (Footprint){LIVE * rows, peak * rows + halo, device->own_memory ? GPU_HOST * rows : 0};
+    return (Footprint){.live = LIVE * rows, .peak = peak * rows + halo};
 }
 
 static const DeviceOps ops = {.footprint = footprint};
@@ -34,7 +37,10 @@ static int set_up(void **state) {
         .job.config = {.ranks = 1,
                        .domain = {.nx = 200, .ny = 200, .nz = 200, .npx = 1, .npy = 1, .npz = 1}},
         .job.platform = {.node = node_create(), .cpu = &machine->cpu, .device = &machine->cpu},
-        .job.budget = {&machine->job.platform, {100e9, 100e9, 90e9, INFINITY, "the node"}, FIXED},
+        .job.budget = {.platform = &machine->job.platform,
+                       .host = {100e9, 100e9, 90e9, "the node"},
+                       .address_space = {INFINITY, "ulimit -v"},
+                       .fixed_bytes = FIXED},
     };
     return 0;
 }
@@ -47,7 +53,7 @@ static int tear_down(void **state) {
 
 static bool plan(Machine *machine) {
     Job *job = &machine->job;
-    return plan_create(&job->plan, &job->budget, &job->config, &machine->refusal);
+    return sizing_plan(&job->plan, &job->budget, &job->config, &machine->refusal);
 }
 
 static void use_gpu(Machine *machine, int sharers) {
@@ -87,7 +93,7 @@ static void every_share_gets_a_box_just_above_it(void **state) {
         machine->job.config.memory_percent = percent;
         assert_true(plan(machine));
         const double filled = 100.0 * machine->job.plan.live / 100e9;
-        assert_true(filled >= percent && filled < 1.05 * percent);
+        assert_true(filled >= SHARE_MARGIN * percent && filled < 1.04 * SHARE_MARGIN * percent);
         assert_true(domain->nx - domain->nz <= 8);
     }
 }
@@ -104,7 +110,7 @@ static void a_share_whose_peak_does_not_fit_is_refused(void **state) {
 
 static void a_share_beyond_the_index_limit_is_refused(void **state) {
     Machine *machine = *state;
-    machine->job.budget.host = (Capacity){8e12, 8e12, 8e12, INFINITY, "the node"};
+    machine->job.budget.host = (Capacity){8e12, 8e12, 8e12, "the node"};
     machine->job.config.memory_percent = 25;
     expect_refusal(machine, "Start more ranks on each node");
 }
@@ -112,9 +118,15 @@ static void a_share_beyond_the_index_limit_is_refused(void **state) {
 static void a_refusal_names_what_binds(void **state) {
     Machine *machine = *state;
     Capacity *host = &machine->job.budget.host;
-    host->address_space = 1e9;
+    /* The resident peak of 4.85 GB is not enough: both forms of the matrix are mapped at once. */
+    machine->job.budget.address_space.bytes = 6e9;
     expect_refusal(machine, "ulimit -v");
-    host->available = 2e9, host->bound_by = "the job's cgroup";
+    expect_refusal(machine, host_name().text);
+    machine->job.budget.near = (Capacity){100e9, 4e9, 3e9, "the memory of NUMA node 1"};
+    cpu_set_add(&machine->job.budget.rivals, 0);
+    expect_refusal(machine, "NUMA node 1 has 3 GB free");
+    *host = (Capacity){100e9, 100e9, 2e9, "the job's cgroup"};
+    expect_refusal(machine, host_name().text);
     expect_refusal(machine, "the job's cgroup has 2 GB free");
     host->available = FIXED;
     expect_refusal(machine, "No box fits");
@@ -149,8 +161,25 @@ static void official_takes_1800_seconds_and_a_quarter(void **state) {
                         "no: it needs a quarter of the memory (--memory=25%)");
     job->plan.installed = 200e9;
     assert_non_null(strstr(official_standing(job, 1800, 25e9).text, "only 12.5% of the installed"));
+    job->config.tolerance = 1e-3;
+    assert_non_null(strstr(official_standing(job, 1800, 25e9).text, "no: --tolerance"));
     job->config.method.kernels = KERNELS_STENCIL;
     assert_non_null(strstr(official_standing(job, 1800, 25e9).text, "no: matrix-free"));
+}
+
+static void an_official_run_stops_if_its_data_falls_short(void **state) {
+    Machine *machine = *state;
+    Job *job = &machine->job;
+    job->config.memory_percent = 25;
+    assert_true(plan(machine));
+    assert_true(job_check_share(job, 24.9e9, &machine->refusal));
+    job->config.seconds = 1800;
+    assert_true(job_check_share(job, 25e9, &machine->refusal));
+    assert_false(job_check_share(job, 24.9e9, &machine->refusal));
+    assert_non_null(strstr(machine->refusal.text, "24.90% of the memory"));
+    job->config.memory_percent = 10;
+    assert_true(plan(machine));
+    assert_true(job_check_share(job, 9e9, &machine->refusal));
 }
 
 #define ON_A_MACHINE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -165,6 +194,7 @@ int main(void) {
         ON_A_MACHINE(a_refusal_names_what_binds),
         ON_A_MACHINE(a_gpu_is_divided_among_its_ranks),
         ON_A_MACHINE(a_gpu_run_needs_host_memory_for_the_reference_solve),
+        ON_A_MACHINE(an_official_run_stops_if_its_data_falls_short),
         ON_A_MACHINE(official_takes_1800_seconds_and_a_quarter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
