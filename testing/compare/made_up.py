@@ -42,7 +42,7 @@ def make_health(is_sick: bool) -> Json:
     return {
         "Suspect": ["node3: network, its links are slow", "node2: compute, its rows are slow"],
         "Suspect nodes": 2,
-        "Speed": "the last sets were slower",
+        "Speed": "outliers: the last sets were slow",
     }
 
 
