@@ -46,12 +46,21 @@ static void *from_heap(size_t bytes) {
     return block;
 }
 
+static char *map(size_t bytes) {
+    return mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+                -1, 0);
+}
+
+bool memory_could_allocate(size_t bytes) {
+    char *trial = map(bytes);
+    return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+}
+
 void *memory_reserve(size_t limit, size_t expected) {
     if (limit < MAPPED_BYTES) return from_heap(limit);
     const size_t alignment = expected >= HUGE_PAGE ? HUGE_PAGE : LINE;
     const size_t mapped = alignment + LINE + (size_t)STAGGERS * STAGGER_BYTES + limit;
-    char *base = mmap(NULL, mapped, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    char *base = map(mapped);
     if (base == MAP_FAILED) run_out(limit);
     char *start = base + (round_up((uintptr_t)base, alignment) - (uintptr_t)base);
     char *block = start + LINE + (uintptr_t)start / HUGE_PAGE % STAGGERS * STAGGER_BYTES;

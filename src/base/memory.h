@@ -1,7 +1,11 @@
 /* Host memory. Running out of it is fatal, so no function here returns NULL. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
+
+/* Whether the system would grant this much address space now. It takes none. */
+bool memory_could_allocate(size_t bytes);
 
 /* Zeroed and aligned to a cache line. Large blocks ask for huge pages and stay untouched, so that
  * each page lands near the thread that first writes it. */

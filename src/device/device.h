@@ -56,7 +56,6 @@ typedef enum {
 typedef struct {
     double live;      /* In the device's memory during the timed sets. */
     double peak;      /* In the device's memory at the worst moment. */
-    double host_peak; /* Host memory that a device with a memory of its own needs besides. */
 } Footprint;
 
 typedef struct {

@@ -15,6 +15,28 @@ double level_matrix_footprint(double rows, double entries) {
     return rows * sizeof(Offset) + entries * (sizeof(Row) + sizeof(double));
 }
 
+double footprint_rows(const Box *box, int level) {
+    return box->rows >> 3 * level;
+}
+
+double footprint_nonzeros(const Box *box, int level) {
+    double nonzeros = 1.0;
+    for (int axis = 0; axis < 3; axis++)
+        nonzeros *= 3.0 * (box->size[axis] >> level) - !box_reaches(box, axis, -1) -
+                    !box_reaches(box, axis, box->size[axis]);
+    return nonzeros;
+}
+
+double footprint_of_matrices(const Box *box, int first_level) {
+    double bytes = 0.0;
+    for (int level = first_level; level < LEVELS; level++) {
+        const double rows = footprint_rows(box, level);
+        const double injection = level > 0 ? rows * sizeof(Row) : 0.0;
+        bytes += level_matrix_footprint(rows, footprint_nonzeros(box, level)) + injection;
+    }
+    return bytes;
+}
+
 Problem *problem_create_for_rank(Device *device, const Domain *domain, int rank, Stencil stencil,
                                  bool with_matrices) {
     Problem *problem = memory_allocate(1, sizeof *problem);

@@ -35,6 +35,12 @@ void problem_destroy(Problem *problem);
 void level_allocate_matrix(Device *device, Level *level, Offset entries);
 double level_matrix_footprint(double rows, double entries);
 
+/* For predicting memory from a box of level 0: a level's rows; its nonzeros, off-rank ones
+ * included; and the bytes of the matrices and injections from `first_level` to the coarsest. */
+double footprint_rows(const Box *box, int level);
+double footprint_nonzeros(const Box *box, int level);
+double footprint_of_matrices(const Box *box, int first_level);
+
 /* Frees one level's matrix and injection, once a back end has its own form of them. */
 void problem_release_matrix(Problem *problem, int level);
 

@@ -27,7 +27,8 @@ PORTABLE bool stencil_is_interior(const Box *box, Point point) {
            point.z > 0 && point.z < box->size[2] - 1;
 }
 
-/* Writes a point's row in the order of its global columns, and returns its number of entries. */
+/* For a problem without matrices: writes a point's row, with local columns in the order of the
+ * global ones, and returns its number of entries. */
 PORTABLE int stencil_row(const Stencil *stencil, const Box *box, Point point, Row *column,
                          double *value) {
     int count = 0;
@@ -50,7 +51,8 @@ PORTABLE int stencil_row(const Stencil *stencil, const Box *box, Point point, Ro
     return count;
 }
 
-/* Along one axis: the points that the first `points` points reach, themselves included. */
+/* A row has the product of its three reaches as entries, where a point's reach along an axis is 3,
+ * or 2 on a face of the global grid. This is the sum of the reaches of the box's first `points`. */
 PORTABLE Offset stencil_reach_before(const Box *box, int axis, int points) {
     return 3 * (Offset)points - (points > 0 && !box_reaches(box, axis, -1)) -
            (points == box->size[axis] && !box_reaches(box, axis, points));
@@ -76,9 +78,9 @@ PORTABLE double stencil_rhs(const Box *box, Point point) {
                                      stencil_reach(box, 2, point.z));
 }
 
-/* The terms of a 3 x 3 patch of a halo's face, whose lines are `line` apart. Its weights are
- * `across` apart within a line, and `along` from line to line. Both pointers are to the patch's
- * middle. */
+/* The sum of weight times value over the 3 x 3 points of the halo that a point on a face of the box
+ * touches. Both pointers are to the middle one. A step along the face's first axis moves `across`
+ * in the weights and 1 in the values; along its second, `along` and `line`. */
 PORTABLE double stencil_patch_terms(const double *weight, int across, int along,
                                     const double *values, int line) {
     double sum = 0.0;
@@ -93,7 +95,8 @@ PORTABLE double stencil_halo_terms(const Stencil *stencil, const Box *box, Point
     const int dx = (point.x == box->size[0] - 1) - (point.x == 0);
     const int dy = (point.y == box->size[1] - 1) - (point.y == 0);
     const int dz = (point.z == box->size[2] - 1) - (point.z == 0);
-    if (dx * dx + dy * dy + dz * dz == 1) { /* On one face alone, as nearly all are. */
+    /* Nearly all lie on one face alone, where (dx, dy, dz) is the step that leaves the box. */
+    if (dx * dx + dy * dy + dz * dz == 1) {
         const int outward = CENTRE + dx + 3 * dy + 9 * dz;
         const Point outside = {point.x + dx, point.y + dy, point.z + dz};
         return stencil_patch_terms(&stencil->weight[outward], dx ? 3 : 1, dz ? 3 : 9,

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "machine/threads.h"
 #include "problem/wavefront.h"
+#include "solver/footprint.h"
 
 #include <stdio.h>
 
@@ -21,7 +22,7 @@ typedef struct {
     int level;
     const double *in;
     double *out;
-} Job;
+} Operands;
 
 typedef struct {
     double diagonal, others; /* A row's diagonal, and the rest of its product with x. */
@@ -39,9 +40,9 @@ static RowProduct sum_entries(Row row, const Row *column, const double *value, O
     return product;
 }
 
-static RowProduct row_product(const Job *job, Row row, const double *x) {
-    const Problem *problem = job->reference->problem;
-    const Level *level = &problem->level[job->level];
+static RowProduct row_product(const Operands *operands, Row row, const double *x) {
+    const Problem *problem = operands->reference->problem;
+    const Level *level = &problem->level[operands->level];
     const Matrix *matrix = &level->matrix;
     RowProduct product;
     if (matrix->start) {
@@ -55,44 +56,44 @@ static RowProduct row_product(const Job *job, Row row, const double *x) {
             stencil_row(&problem->stencil, &level->box, box_point(&level->box, row), column, value);
         product = sum_entries(row, column, value, count, x);
     }
-    if (job->level == 0 && job->reference->diagonal)
-        product.diagonal = job->reference->diagonal[row];
+    if (operands->level == 0 && operands->reference->diagonal)
+        product.diagonal = operands->reference->diagonal[row];
     return product;
 }
 
-static Row rows_of(const Job *job) {
-    return job->reference->base.layout[job->level].length;
+static Row rows_of(const Operands *operands) {
+    return operands->reference->base.layout[operands->level].length;
 }
 
 static void multiply_rows(void *context, Team team) {
-    const Job *job = context;
-    const Range share = team_share(team, rows_of(job));
+    const Operands *operands = context;
+    const Range share = team_share(team, rows_of(operands));
     for (Row row = (Row)share.begin; row < share.end; row++) {
-        const RowProduct product = row_product(job, row, job->in);
-        job->out[row] = product.diagonal * job->in[row] + product.others;
+        const RowProduct product = row_product(operands, row, operands->in);
+        operands->out[row] = product.diagonal * operands->in[row] + product.others;
     }
 }
 
 static void multiply(Backend *backend, const double *x, double *y, double *sum) {
     (void)sum;
-    threads_run(multiply_rows, &(Job){(Reference *)backend, 0, x, y});
+    threads_run(multiply_rows, &(Operands){(Reference *)backend, 0, x, y});
 }
 
 /* Gauss-Seidel on the rows from `begin` up to `end`, or down from just below `end`. */
-static void relax_rows(const Job *job, Row begin, Row end, int step) {
+static void relax_rows(const Operands *operands, Row begin, Row end, int step) {
     for (Row count = 0; count < end - begin; count++) {
         const Row row = step > 0 ? begin + count : end - 1 - count;
-        const RowProduct product = row_product(job, row, job->out);
-        job->out[row] = (job->in[row] - product.others) / product.diagonal;
+        const RowProduct product = row_product(operands, row, operands->out);
+        operands->out[row] = (operands->in[row] - product.others) / product.diagonal;
     }
 }
 
 static void relax_lines(void *context, Lines lines) {
-    const Job *job = context;
-    const Box *box = &job->reference->problem->level[job->level].box;
+    const Operands *operands = context;
+    const Box *box = &operands->reference->problem->level[operands->level].box;
     const int begin = lines.step > 0 ? lines.y : lines.end + 1;
     const int end = lines.step > 0 ? lines.end : lines.y + 1;
-    relax_rows(job, box_row(box, (Point){0, begin, lines.z}),
+    relax_rows(operands, box_row(box, (Point){0, begin, lines.z}),
                box_row(box, (Point){0, end, lines.z}), lines.step);
 }
 
@@ -100,12 +101,12 @@ static void postsmooth(Backend *backend, int level, const double *r, double *x, 
     (void)sum;
     const Reference *reference = (Reference *)backend;
     const Box *box = &reference->problem->level[level].box;
-    Job job = {reference, level, r, x};
+    Operands operands = {reference, level, r, x};
     for (int step = +1; step >= -1; step -= 2) {
         if (reference->mode == SWEEP_PIPELINED)
-            wavefront_run((Wavefront){box, step, relax_lines, &job, reference->progress});
+            wavefront_run((Wavefront){box, step, relax_lines, &operands, reference->progress});
         else
-            relax_rows(&job, 0, rows_of(&job), step);
+            relax_rows(&operands, 0, rows_of(&operands), step);
     }
 }
 
@@ -115,41 +116,42 @@ static void presmooth(Backend *backend, int level, const double *r, double *x) {
     postsmooth(backend, level, r, x, NULL);
 }
 
-static Row injected_row(const Job *job, Row coarse_row) {
-    const Level *fine = &job->reference->problem->level[job->level], *coarse = fine + 1;
+static Row injected_row(const Operands *operands, Row coarse_row) {
+    const Level *fine = &operands->reference->problem->level[operands->level], *coarse = fine + 1;
     if (coarse->injected) return coarse->injected[coarse_row];
     return generate_injected_row(&fine->box, box_point(&coarse->box, coarse_row));
 }
 
-static Range coarse_share(const Job *job, Team team) {
-    return team_share(team, job->reference->base.layout[job->level + 1].length);
+static Range coarse_share(const Operands *operands, Team team) {
+    return team_share(team, operands->reference->base.layout[operands->level + 1].length);
 }
 
 static void restrict_rows(void *context, Team team) {
-    const Job *job = context;
-    const Range share = coarse_share(job, team);
+    const Operands *operands = context;
+    const Range share = coarse_share(operands, team);
     for (Row row = (Row)share.begin; row < share.end; row++) {
-        const Row fine = injected_row(job, row);
-        job->out[row] = job->in[fine] - job->reference->product[job->level][fine];
+        const Row fine = injected_row(operands, row);
+        operands->out[row] =
+            operands->in[fine] - operands->reference->product[operands->level][fine];
     }
 }
 
 static void restrict_residual(Backend *backend, int level, const double *r, const double *x,
                               double *coarse_r) {
     const Reference *reference = (Reference *)backend;
-    threads_run(multiply_rows, &(Job){reference, level, x, reference->product[level]});
-    threads_run(restrict_rows, &(Job){reference, level, r, coarse_r});
+    threads_run(multiply_rows, &(Operands){reference, level, x, reference->product[level]});
+    threads_run(restrict_rows, &(Operands){reference, level, r, coarse_r});
 }
 
 static void prolong_rows(void *context, Team team) {
-    const Job *job = context;
-    const Range share = coarse_share(job, team);
+    const Operands *operands = context;
+    const Range share = coarse_share(operands, team);
     for (Row row = (Row)share.begin; row < share.end; row++)
-        job->out[injected_row(job, row)] += job->in[row];
+        operands->out[injected_row(operands, row)] += operands->in[row];
 }
 
 static void prolong(Backend *backend, int level, const double *coarse_x, double *x) {
-    threads_run(prolong_rows, &(Job){(Reference *)backend, level, coarse_x, x});
+    threads_run(prolong_rows, &(Operands){(Reference *)backend, level, coarse_x, x});
 }
 
 static void use_diagonal(Backend *backend, const double *diagonal) {
@@ -184,6 +186,15 @@ static void create_level(Reference *reference, int level) {
     const double sweep = product + vector;
     layout->cycle_bytes = vector + (level < LEVELS - 1 ? 4 * sweep + product : 2 * sweep);
     if (level == 0) reference->base.multiply_bytes = product;
+}
+
+Footprint footprint_of_reference(const Box *box, bool with_matrices) {
+    double live = footprint_of_solver(box, 1.0);
+    if (with_matrices) live += footprint_of_matrices(box, 0);
+    const size_t position = sizeof(Row), product = sizeof(double);
+    for (int level = 0; level < LEVELS; level++)
+        live += footprint_rows(box, level) * (double)(position + product);
+    return (Footprint){.live = live, .peak = live + footprint_of_validation(box, 1.0)};
 }
 
 Backend *reference_create(const Problem *problem, SweepMode mode) {

@@ -3,9 +3,6 @@
 
 #include "problem/problem.h"
 
-/* The CSR matrices and their injections, from `first_level` to the coarsest. */
-double footprint_of_matrices(const Box *box, int first_level);
-
 /* The right-hand side, the solver's vectors and its halo lists. `padding` is a vector's length over
  * its rows. */
 double footprint_of_solver(const Box *box, double padding);
@@ -15,7 +12,3 @@ Footprint footprint_of_reference(const Box *box, bool with_matrices);
 
 /* What validation adds, on the device and the host together. */
 double footprint_of_validation(const Box *box, double padding);
-
-/* A level's rows, and its nonzeros, off-rank ones included. */
-double footprint_rows(const Box *box, int level);
-double footprint_nonzeros(const Box *box, int level);

@@ -2,6 +2,7 @@
 #include "solver/state.h"
 
 #include "base/memory.h"
+#include "solver/footprint.h"
 
 static double *allocate_vector(Solver *solver, int level) {
     const size_t length = solver->backend->layout[level].length;
@@ -64,14 +65,31 @@ Solver *solver_create(Backend *backend, const Problem *problem) {
             connect_grid(solver, level);
     }
     solver->x = solver_allocate(solver);
-    solver->b = solver_allocate(solver);
     solver->p = solver_allocate(solver);
     solver->q = solver_allocate(solver);
     solver->scalars = device->ops->allocate(device, SCALARS, sizeof(double));
-    order_vector(solver, solver->b, problem->rhs);
+    if (problem->rhs) {
+        solver->b = solver_allocate(solver);
+        order_vector(solver, solver->b, problem->rhs);
+    }
     solver->iteration = device->ops->record(device, cg_iterate, solver);
     device->ops->finish(device);
     return solver;
+}
+
+double footprint_of_solver(const Box *box, double padding) {
+    enum { GRID_VECTORS = 2, CG_VECTORS = 4, MAILBOX_BUFFERS = 3, SURFACE_VECTORS = 2 };
+    const double natural_rhs = footprint_rows(box, 0) * sizeof(double);
+    double bytes = natural_rhs;
+    for (int level = 0; level < LEVELS; level++) {
+        const double halo = (box->columns - box->rows) >> 2 * level;
+        const double length = footprint_rows(box, level) * padding + halo;
+        const double vectors = (GRID_VECTORS + (level == 0 ? CG_VECTORS : 0)) * length;
+        const double exchange = (MAILBOX_BUFFERS + SURFACE_VECTORS) * halo;
+        const double lists_and_their_copies = 2 * halo_footprint(halo);
+        bytes += (vectors + exchange) * sizeof(double) + lists_and_their_copies;
+    }
+    return bytes;
 }
 
 static void release_all(Device *device, void *const *blocks, size_t count) {
@@ -99,10 +117,14 @@ const double *solver_rhs(const Solver *solver) {
     return solver->b;
 }
 
-/* Between solves q holds nothing, so it stages these copies. It is zeroed after, for its padding.
- */
+/* A device with a memory of its own stages these copies in q, which holds nothing between solves.
+ * It is zeroed after, for its padding. */
 void solver_write(Solver *solver, double *vector, const double *natural) {
     Device *device = solver->device;
+    if (!device->own_memory) {
+        order_vector(solver, vector, natural);
+        return;
+    }
     device->ops->write(device, solver->q, natural, solver->rows * sizeof(double));
     order_vector(solver, vector, solver->q);
     device->ops->zero(device, solver->length, solver->q);
@@ -113,7 +135,8 @@ void solver_read(Solver *solver, double *natural, const double *vector) {
     device->ops->transfer(device, (Transfer){.count = solver->rows,
                                              .source = vector,
                                              .from = solver->backend->layout[0].position,
-                                             .target = solver->q});
+                                             .target = device->own_memory ? solver->q : natural});
+    if (!device->own_memory) return;
     device->ops->read(device, natural, solver->q, solver->rows * sizeof(double));
     device->ops->zero(device, solver->length, solver->q);
 }
