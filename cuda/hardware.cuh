@@ -13,6 +13,11 @@ __device__ __forceinline__ void store_once(T *address, T value) {
     __stcs(address, value);
 }
 
+/* Starts fetching a line into the L2 cache, and does not wait for it. */
+__device__ __forceinline__ void prefetch_line(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
+}
+
 /* Makes the compiler issue the loads before this ahead of those after it. The whole warp calls it.
  */
 __device__ __forceinline__ void keep_loads_apart() {
@@ -25,8 +30,8 @@ __device__ __forceinline__ uint64_t device_nanoseconds() {
     return now;
 }
 
-/* With Tuning.early_launch, waits for the previous kernel and lets the next one be set up.
- * Without it, returns at once. */
+/* In a kernel that was launched early, waits for the previous one and lets the next one start.
+ * In any other, returns at once. */
 __device__ __forceinline__ void await_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
     cudaGridDependencySynchronize();

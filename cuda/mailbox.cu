@@ -1,14 +1,18 @@
 /* Halo exchange. Sending only queues work. Receiving drives MPI, by which time the kernels that
- * overlap with the exchange are queued too, and the copies pass them on a stream of their own. */
+ * overlap with the exchange are queued too, and the copies pass them on a stream of their own.
+ * The host waits once: for the outbox that MPI is to send. */
 #include "gpu.cuh"
 
 #include <algorithm>
 
 struct Mailbox {
     Gpu *gpu;
-    Row count;
-    Owned<double> buffers; /* On the device: the outbox, then the inboxes. */
-    double *pinned;        /* The same on the host; NULL if MPI reaches the device's. */
+    Row sent_count, count;
+    /* A graph's kernels cannot follow the channel from one inbox to the other, so they read this
+     * copy. */
+    Owned<double> halo;
+    Owned<double> buffers; /* The outbox; then, unless they are pinned, the two inboxes. */
+    double *pinned; /* The outbox and inboxes on the host; NULL if MPI reaches the device's. */
     Channel *channel;
     cudaStream_t copies;
     cudaEvent_t packed, arrived;
@@ -16,10 +20,9 @@ struct Mailbox {
 
 namespace {
 
-enum { BUFFERS = 3 };
-
-void copy_halo(const Mailbox *mailbox, double *target, const double *source, cudaMemcpyKind kind) {
-    check(cudaMemcpyAsync(target, source, mailbox->count * sizeof(double), kind, mailbox->copies),
+void copy_halo(const Mailbox *mailbox, double *target, const double *source, Row count,
+               cudaMemcpyKind kind) {
+    check(cudaMemcpyAsync(target, source, count * sizeof(double), kind, mailbox->copies),
           "copying a halo");
 }
 
@@ -29,31 +32,52 @@ void follow(cudaStream_t waiting, cudaStream_t leading, cudaEvent_t event) {
     check(cudaStreamWaitEvent(waiting, event, 0), "ordering two streams");
 }
 
+void fetch_outbox(Mailbox *mailbox) {
+    follow(mailbox->copies, mailbox->gpu->stream, mailbox->packed);
+    if (mailbox->pinned)
+        copy_halo(mailbox, mailbox->pinned, mailbox->buffers.get(), mailbox->sent_count,
+                  cudaMemcpyDeviceToHost);
+}
+
+void exchange(Mailbox *mailbox) {
+    /* After this the outbox is full, and everything that read the previous halo has finished. */
+    check(cudaStreamSynchronize(mailbox->copies), "packing a halo");
+    const double start = clock_seconds();
+    channel_send(mailbox->channel);
+    const double *inbox = channel_wait(mailbox->channel);
+    mailbox->gpu->halo_wait_seconds += clock_seconds() - start;
+    copy_halo(mailbox, mailbox->halo.get(), inbox, mailbox->count,
+              mailbox->pinned ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToDevice);
+    follow(mailbox->gpu->stream, mailbox->copies, mailbox->arrived);
+}
+
 } // namespace
 
 Mailbox *mailbox_open(Device *device, const Halo *halo) {
-    const size_t room = std::max<size_t>(halo->count, 1);
-    Mailbox *mailbox = new Mailbox();
-    mailbox->gpu = gpu_of(device);
-    mailbox->count = halo->count;
-    mailbox->buffers = allocate<double>(device, BUFFERS * room);
-    if (mailbox->gpu->stages_halos || !ranks_reach_gpu_memory())
-        check(cudaMallocHost((void **)&mailbox->pinned, BUFFERS * room * sizeof(double)),
+    Mailbox *mailbox = new Mailbox{gpu_of(device), halo->sent_count, halo->count};
+    const bool is_staged = mailbox->gpu->stages_halos || !messages_reach_gpu_memory();
+    const size_t outbox_bytes = mailbox->sent_count * sizeof(double);
+    const size_t all_bytes = outbox_bytes + 2 * sizeof(double) * mailbox->count;
+    /* Apart, since MPI may register the whole region that holds a buffer with the network. */
+    void *buffers = block_take(device, is_staged ? outbox_bytes : all_bytes, !is_staged);
+    mailbox->buffers = Owned<double>((double *)buffers, {device});
+    mailbox->halo = allocate<double>(device, mailbox->count);
+    if (is_staged)
+        check(cudaMallocHost((void **)&mailbox->pinned, std::max<size_t>(all_bytes, 1)),
               "pinning a halo's buffers");
     check(cudaStreamCreateWithFlags(&mailbox->copies, cudaStreamNonBlocking), "creating a stream");
     for (cudaEvent_t *event : {&mailbox->packed, &mailbox->arrived})
         check(cudaEventCreateWithFlags(event, cudaEventDisableTiming), "creating an event");
 
-    /* The buffers must be zeroed before MPI may write to them. */
-    device->ops->finish(device);
-    double *outbox = mailbox->pinned ? mailbox->pinned : mailbox->buffers.get();
-    double *const inbox[2] = {outbox + room, outbox + 2 * room};
-    mailbox->channel = channel_create(halo->peers, halo->rank, halo->start, outbox, inbox);
+    double *outbox = is_staged ? mailbox->pinned : mailbox->buffers.get();
+    double *inboxes = outbox + mailbox->sent_count;
+    double *const inbox[2] = {inboxes, inboxes + mailbox->count};
+    mailbox->channel = channel_open(device->group, &halo->routes, outbox, inbox);
     return mailbox;
 }
 
 void mailbox_close(Mailbox *mailbox) {
-    mailbox->gpu->ops->finish(mailbox->gpu);
+    finish_stream(mailbox->gpu);
     channel_destroy(mailbox->channel);
     for (cudaEvent_t event : {mailbox->packed, mailbox->arrived})
         check(cudaEventDestroy(event), "destroying an event");
@@ -63,23 +87,14 @@ void mailbox_close(Mailbox *mailbox) {
 }
 
 void mailbox_send(Mailbox *mailbox, const double *x, const Row *from) {
-    double *outbox = mailbox->buffers.get();
-    vectors_transfer(mailbox->gpu, {mailbox->count, x, from, outbox, nullptr, ASSIGN});
-    follow(mailbox->copies, mailbox->gpu->stream, mailbox->packed);
-    if (mailbox->pinned) copy_halo(mailbox, mailbox->pinned, outbox, cudaMemcpyDeviceToHost);
+    vectors_transfer(mailbox->gpu,
+                     {mailbox->sent_count, x, from, mailbox->buffers.get(), nullptr, ASSIGN});
+    on_host(mailbox->gpu, [=] { fetch_outbox(mailbox); });
 }
 
 const double *mailbox_receive(Mailbox *mailbox) {
-    /* After this the outbox is full, and everything that read the previous halo has finished. */
-    check(cudaStreamSynchronize(mailbox->copies), "packing a halo");
-    channel_send(mailbox->channel);
-    const double *answers = channel_wait(mailbox->channel);
-    if (!mailbox->pinned) return answers;
-
-    double *inbox = mailbox->buffers.get() + mailbox->count;
-    copy_halo(mailbox, inbox, answers, cudaMemcpyHostToDevice);
-    follow(mailbox->gpu->stream, mailbox->copies, mailbox->arrived);
-    return inbox;
+    on_host(mailbox->gpu, [=] { exchange(mailbox); });
+    return mailbox->halo.get();
 }
 
 void gpu_stage_halos(Device *device) {

@@ -4,42 +4,83 @@
 
 namespace {
 
-/* Numbers that one thread scans. More need fewer launches; fewer keep a warp's reads together. */
-enum { GROUP = 16 };
+/* A block scans THREADS runs of RUN numbers. Larger blocks need fewer launches. */
+enum { THREADS = 128, RUN = 32, PER_BLOCK = THREADS * RUN };
 
-/* Scans the groups' totals in `room`, then each group from its total. */
-void scan_groups(Gpu *gpu, uint32_t *numbers, int64_t count, uint32_t *room) {
-    const int64_t groups = groups_of(count, GROUP);
-    if (groups > 1) {
-        for_each(gpu, groups, [=] __device__(int64_t group) {
-            uint32_t total = 0;
-            for (int64_t k = group * GROUP; k < (group + 1) * GROUP && k < count; k++)
-                total += numbers[k];
-            room[group] = total;
-        });
-        scan_groups(gpu, room, groups, room + groups);
+/* Either writes each block's total, or scans each block's numbers from its entry in `totals`, which
+ * by then are scanned themselves. A lone block has no totals. */
+struct ScanBlocks {
+    uint32_t *numbers;
+    int64_t count;
+    uint32_t *totals;
+    bool writes_totals;
+
+    struct Shared {
+        uint32_t number[THREADS][RUN + 1]; /* The spare column avoids bank conflicts. */
+        uint32_t before[THREADS];
+    };
+
+    /* Calls visit(number, run, place) for a thread's numbers. A warp's places are consecutive. */
+    template <typename Visit>
+    __device__ void stride(Shared &shared, int thread, Visit visit) const {
+        for (int k = thread; k < PER_BLOCK; k += THREADS)
+            visit(shared.number[k / RUN][k % RUN], k / RUN, (int64_t)blockIdx.x * PER_BLOCK + k);
     }
-    for_each(gpu, groups, [=] __device__(int64_t group) {
-        uint32_t before = groups > 1 ? room[group] : 0;
-        for (int64_t k = group * GROUP; k < (group + 1) * GROUP && k < count; k++) {
-            const uint32_t number = numbers[k];
-            numbers[k] = before;
-            before += number;
+
+    __device__ static uint32_t scan(uint32_t *list, int length, uint32_t sum) {
+        for (int k = 0; k < length; k++) {
+            const uint32_t number = list[k];
+            list[k] = sum;
+            sum += number;
         }
-    });
+        return sum;
+    }
+
+    __device__ void operator()(Block &block) const {
+        Shared &shared = block.shared<Shared>();
+        block.phase([&](int thread) {
+            stride(shared, thread, [&](uint32_t &number, int, int64_t place) {
+                number = place < count ? numbers[place] : 0;
+            });
+        });
+        block.phase([&](int run) { shared.before[run] = scan(shared.number[run], RUN, 0); });
+        block.phase([&](int thread) {
+            if (thread != 0) return;
+            if (writes_totals)
+                totals[blockIdx.x] = scan(shared.before, THREADS, 0);
+            else
+                scan(shared.before, THREADS, totals ? totals[blockIdx.x] : 0);
+        });
+        if (writes_totals) return;
+        block.phase([&](int thread) {
+            stride(shared, thread, [&](uint32_t &number, int run, int64_t place) {
+                if (place < count) numbers[place] = shared.before[run] + number;
+            });
+        });
+    }
+};
+
+void scan_in_place(Gpu *gpu, uint32_t *numbers, int64_t count) {
+    const int64_t blocks = groups_of(count, PER_BLOCK);
+    Owned<uint32_t> totals;
+    if (blocks > 1) {
+        totals = allocate_unset<uint32_t>(gpu, blocks);
+        for_each_block(gpu, blocks, THREADS, ScanBlocks{numbers, count, totals.get(), true});
+        scan_in_place(gpu, totals.get(), blocks);
+    }
+    for_each_block(gpu, blocks, THREADS, ScanBlocks{numbers, count, totals.get(), false});
 }
 
 } // namespace
 
 uint32_t exclusive_scan(Gpu *gpu, uint32_t *numbers, int64_t count) {
-    const Owned<uint32_t> room = allocate<uint32_t>(gpu, 2 * groups_of(count, GROUP));
-    scan_groups(gpu, numbers, count, room.get());
+    scan_in_place(gpu, numbers, count);
     return download(gpu, &numbers[count - 1]);
 }
 
 Owned<Row> order_by_key(Gpu *gpu, Row count, const Row *key, int stride, Row range) {
     const Owned<uint32_t> ranks = allocate<uint32_t>(gpu, (size_t)range + 1);
-    Owned<Row> result = allocate<Row>(gpu, count);
+    Owned<Row> result = allocate_unset<Row>(gpu, count);
     uint32_t *rank = ranks.get();
     Row *order = result.get();
     for_each(gpu, count, [=] __device__(int64_t k) { rank[key[k * stride]] = 1; });

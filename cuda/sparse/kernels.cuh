@@ -2,7 +2,7 @@
 #pragma once
 
 #include "launch.cuh"
-#include "sparse/pack.cuh"
+#include "sparse/slices.cuh"
 
 /* Entries that a thread loads before it uses any. More hide latency; fewer save registers. */
 enum { ENTRIES_AT_ONCE = 8 };
@@ -74,6 +74,22 @@ __device__ __forceinline__ double row_times(const Sliced &part, Row place, const
                        : sum_entries(row.width, row.value, NarrowIndices{row.base, row.offset}, x);
 }
 
+/* Starts fetching a slice, a line for each lane: all of it, unless its rows are very long. */
+__device__ __forceinline__ void prefetch_slice(const Sliced &part, Row place) {
+    constexpr size_t LINE_BYTES = 128;
+    const size_t lane = (uint32_t)place % WARP;
+    const SlicedRow first = sliced_row(part, place - (Row)lane);
+    const auto fetch = [&](const auto *array) {
+        if (lane * LINE_BYTES < (size_t)first.width * WARP * sizeof *array)
+            prefetch_line((const char *)array + lane * LINE_BYTES);
+    };
+    fetch(first.value);
+    if (first.is_wide)
+        fetch(first.column);
+    else
+        fetch(first.offset);
+}
+
 /* target[to[k]] = row k of a part times x. A NULL list stands for k itself. */
 struct MultiplyPart {
     Sliced part;
@@ -81,6 +97,9 @@ struct MultiplyPart {
     double *target;
     const Row *to;
 
+    __device__ void prefetch(int64_t k) const {
+        prefetch_slice(part, (Row)k);
+    }
     __device__ void operator()(int64_t k) const {
         const int64_t place = to ? load_once(&to[k]) : k;
         target[place] = row_times(part, (Row)k, x);
@@ -95,14 +114,36 @@ struct Multiply {
     const double *r, *x;
     double *y;
 
+    __device__ Row place_of(int64_t item) const {
+        return (Row)(visit ? visit[item / WARP] * WARP + item % WARP : item);
+    }
+    __device__ void prefetch(int64_t item) const {
+        prefetch_slice(lower, place_of(item));
+        prefetch_slice(upper, place_of(item));
+    }
     __device__ double operator()(int64_t item) const {
-        const Row place = (Row)(visit ? visit[item / WARP] * WARP + item % WARP : item);
+        const Row place = place_of(item);
         const double own = x[place], scale = load_once(&diagonal[place]);
         const double product =
             row_times(lower, place, x) + row_times(upper, place, x) + scale * own;
         const double result = r ? load_once(&r[place]) - product : product;
         store_once(&y[place], result);
         return own * result;
+    }
+};
+
+/* target[to[k]] = r - A x at position from[k], whose entries are row k of the parts. */
+struct ListedResidual {
+    Sliced lower, upper;
+    const double *diagonal, *r, *x;
+    const Row *from;
+    double *target;
+    const Row *to;
+
+    __device__ void operator()(int64_t k) const {
+        const Row place = load_once(&from[k]);
+        const double rest = r[place] - diagonal[place] * x[place];
+        target[to[k]] = rest - row_times(lower, (Row)k, x) - row_times(upper, (Row)k, x);
     }
 };
 
@@ -114,67 +155,49 @@ struct Sweep {
     double *kept; /* What one pass leaves for the next. */
 };
 
-/* f = (r - L f) / d, in x. */
-struct ForwardFromZero : Sweep {
-    __device__ double operator()(Row place) const {
-        const double rhs = load_once(&r[place]), scale = load_once(&inverse[place]);
-        x[place] = (rhs - row_times(lower, place, x)) * scale;
-        return 0.0;
+/* One row's step, by a formula of solver/formula.h. The sum is r.x. A formula that does not read L
+ * needs r only for that, so there r may be NULL. */
+template <Formula FORMULA>
+struct SweepRow : Sweep {
+    __device__ void prefetch(Row place) const {
+        if (formula_reads_lower(FORMULA)) prefetch_slice(lower, place);
+        if (formula_reads_upper(FORMULA)) prefetch_slice(upper, place);
     }
-};
-
-/* x = f - U x / d. Keeps f - x, since r - A x = L (f - x). */
-struct BackwardFromZero : Sweep {
     __device__ double operator()(Row place) const {
-        const double forward = x[place], scale = load_once(&inverse[place]);
-        const double change = row_times(upper, place, x) * scale;
-        x[place] = forward - change;
-        store_once(&kept[place], change);
-        return 0.0;
-    }
-};
-
-/* x = (t - U x) / d. Keeps t = r - L x. */
-struct ForwardKeeping : Sweep {
-    __device__ double operator()(Row place) const {
-        const double rhs = load_once(&r[place]), scale = load_once(&inverse[place]);
-        const double rest = rhs - row_times(lower, place, x);
-        store_once(&kept[place], rest);
-        x[place] = (rest - row_times(upper, place, x)) * scale;
-        return 0.0;
-    }
-};
-
-/* x = (t - U x) / d, from the kept t. The sum is r.x, if r is not NULL. */
-struct BackwardReusing : Sweep {
-    __device__ double operator()(Row place) const {
-        const double rest = load_once(&kept[place]), scale = load_once(&inverse[place]);
-        const double rhs = r ? load_once(&r[place]) : 0.0;
-        const double result = (rest - row_times(upper, place, x)) * scale;
+        const double rhs = formula_reads_lower(FORMULA) || r ? load_once(&r[place]) : 0.0;
+        const double scale = load_once(&inverse[place]);
+        double result;
+        if constexpr (FORMULA == FORMULA_CORRECTING) {
+            const double forward = x[place], change = row_times(upper, place, x) * scale;
+            store_once(&kept[place], change);
+            result = forward - change;
+        } else {
+            double rest = formula_reads_lower(FORMULA) ? rhs - row_times(lower, place, x)
+                                                       : load_once(&kept[place]);
+            if (FORMULA == FORMULA_KEEPING) store_once(&kept[place], rest);
+            if (formula_reads_upper(FORMULA)) rest -= row_times(upper, place, x);
+            result = rest * scale;
+        }
         x[place] = result;
         return rhs * result;
     }
 };
 
-/* x = (r - L x - U x) / d, in either direction. */
-struct Relax : Sweep {
-    __device__ double operator()(Row place) const {
-        const double rhs = load_once(&r[place]), scale = load_once(&inverse[place]);
-        x[place] = (rhs - row_times(lower, place, x) - row_times(upper, place, x)) * scale;
-        return 0.0;
-    }
-};
-
 enum Direction { FORWARD, BACKWARD };
+
+/* The position that a lane of one of a stage's bundles visits after k others. */
+template <Direction DIRECTION>
+__device__ __forceinline__ Row place_in(Piece stage, Row bundle, Row lane, Row k) {
+    const Row first_slice = stage.first_slice + bundle * stage.depth;
+    return (first_slice + (DIRECTION == FORWARD ? k : stage.depth - 1 - k)) * WARP + lane;
+}
 
 /* Takes a step for each row in one lane of one of a stage's bundles. */
 template <Direction DIRECTION, typename Step>
 __device__ __forceinline__ double walk_lane(const Step &step, Piece stage, Row bundle, Row lane) {
-    const Row first_slice = stage.first_slice + bundle * stage.depth;
     double sum = 0.0;
 #pragma unroll 1
-    for (Row k = 0; k < stage.depth; k++)
-        sum += step((first_slice + (DIRECTION == FORWARD ? k : stage.depth - 1 - k)) * WARP + lane);
+    for (Row k = 0; k < stage.depth; k++) sum += step(place_in<DIRECTION>(stage, bundle, lane, k));
     return sum;
 }
 
@@ -185,10 +208,15 @@ struct SweepStage {
     Piece stage;
     bool from_end;
 
-    __device__ double operator()(int64_t item) const {
+    __device__ Row bundle_of(int64_t item) const {
         const Row warp = (Row)(item / WARP);
-        return walk_lane<DIRECTION>(step, stage, from_end ? stage.bundles - 1 - warp : warp,
-                                    (Row)(item % WARP));
+        return from_end ? stage.bundles - 1 - warp : warp;
+    }
+    __device__ void prefetch(int64_t item) const {
+        step.prefetch(place_in<DIRECTION>(stage, bundle_of(item), (Row)(item % WARP), 0));
+    }
+    __device__ double operator()(int64_t item) const {
+        return walk_lane<DIRECTION>(step, stage, bundle_of(item), (Row)(item % WARP));
     }
 };
 

@@ -1,9 +1,8 @@
-/* `color` is ordered on the device, `level` and `block` on the host. */
+/* A smoother that colours single rows is ordered on the device, and any other on the host. */
 #include "sparse/order.cuh"
 
 #include "launch.cuh"
 #include "scan.cuh"
-#include "sparse/color.cuh"
 
 namespace {
 
@@ -32,30 +31,38 @@ struct Windows {
     }
 };
 
-Windows choose_windows(const Tuning &tuning, Row rows, const Coloring &coloring) {
+/* A stage touches another window of x for each colour, and all of x there, whatever its colour. So
+ * with eight colours, the cache must hold 64 bytes for each row of a window. */
+int64_t window_rows(const Gpu *gpu, int colors) {
+    return gpu->cache_bytes * gpu->tuning.window_percent / 100 / (colors * (int64_t)sizeof(double));
+}
+
+/* Without tiling, each colour is one window. */
+Windows choose_windows(const Gpu *gpu, Row rows, const Coloring &coloring, Techniques techniques) {
     const int64_t chunks = groups_of(rows, CHUNK), skew = groups_of(coloring.bandwidth, CHUNK);
-    const int64_t width = std::max({groups_of(tuning.window_rows, CHUNK), skew, (int64_t)1});
-    if (chunks / width < tuning.fewest_windows) return {coloring.colors, 1, chunks, chunks, 0};
+    const int64_t width =
+        std::max({groups_of(window_rows(gpu, coloring.colors), CHUNK), skew, (int64_t)1});
+    if (!uses(techniques, TECHNIQUE_TILING) || chunks / width < gpu->tuning.fewest_windows)
+        return {coloring.colors, 1, chunks, chunks, 0};
     const int count = (int)groups_of(chunks + (coloring.colors - 1) * skew, width);
     return {coloring.colors, count, chunks, width, skew};
 }
 
 /* The rows from `first` up to `end` that have this turn. */
-__device__ uint32_t count_turn(const uint8_t *color, int colors, int turn, int64_t first,
-                               int64_t end) {
+__device__ uint32_t count_turn(const uint8_t *turn_of, int turn, int64_t first, int64_t end) {
     uint32_t count = 0;
-    for (int64_t row = first; row < end; row++) count += color_turn(color[row], colors) == turn;
+    for (int64_t row = first; row < end; row++) count += turn_of[row] == turn;
     return count;
 }
 
 /* For each turn and chunk, the rows that come before it when sorted by turn. */
-Owned<uint32_t> rank_chunks(Gpu *gpu, Row rows, const uint8_t *color, Windows windows) {
+Owned<uint32_t> rank_chunks(Gpu *gpu, Row rows, const uint8_t *turn_of, Windows windows) {
     const int64_t cells = windows.turns * windows.chunks;
     Owned<uint32_t> ranks = allocate<uint32_t>(gpu, cells + 1);
     uint32_t *rank = ranks.get();
     for_each(gpu, cells, [=] __device__(int64_t cell) {
         const int64_t first = cell % windows.chunks * CHUNK;
-        rank[cell] = count_turn(color, windows.turns, (int)(cell / windows.chunks), first,
+        rank[cell] = count_turn(turn_of, (int)(cell / windows.chunks), first,
                                 first + CHUNK < rows ? first + CHUNK : rows);
     });
     if (exclusive_scan(gpu, rank, cells + 1) != (uint32_t)rows)
@@ -65,14 +72,14 @@ Owned<uint32_t> rank_chunks(Gpu *gpu, Row rows, const uint8_t *color, Windows wi
 
 std::vector<Row> rank_buckets(Gpu *gpu, const uint32_t *rank, Windows windows) {
     std::vector<Row> result(windows.bucket(windows.turns, 0));
-    const Owned<Row> firsts = allocate<Row>(gpu, result.size());
+    const Owned<Row> firsts = allocate_unset<Row>(gpu, result.size());
     Row *first = firsts.get();
     for_each(gpu, result.size(), [=] __device__(int64_t bucket) {
         const int turn = (int)bucket / (windows.count + 1);
         const int window = (int)bucket % (windows.count + 1);
         first[bucket] = (Row)rank[turn * windows.chunks + windows.first_chunk(turn, window)];
     });
-    gpu->ops->read(gpu, result.data(), first, result.size() * sizeof(Row));
+    block_read(gpu, result.data(), first, result.size() * sizeof(Row));
     return result;
 }
 
@@ -96,35 +103,34 @@ std::vector<Row> lay_out_buckets(Windows windows, const std::vector<Row> &first_
     return shift;
 }
 
-void place_rows(Gpu *gpu, Row rows, Row length, const uint8_t *color, Windows windows,
+void place_rows(Gpu *gpu, Row rows, Row length, const uint8_t *turn_of, Windows windows,
                 const uint32_t *rank, const Row *shift, Row *position, Row *row_at) {
     for_each(gpu, length, [=] __device__(int64_t place) { row_at[place] = -1; });
     for_each(gpu, rows, [=] __device__(int64_t row) {
-        const int turn = color_turn(color[row], windows.turns);
+        const int turn = turn_of[row];
         const int64_t chunk = row / CHUNK;
         const Row place = shift[windows.bucket(turn, windows.of_chunk(turn, chunk))] +
                           (Row)(rank[turn * windows.chunks + chunk] +
-                                count_turn(color, windows.turns, turn, chunk * CHUNK, row));
+                                count_turn(turn_of, turn, chunk * CHUNK, row));
         position[row] = place;
         row_at[place] = (Row)row;
     });
 }
 
-Order order_by_color(Gpu *gpu, Matrix graph, Layout *layout) {
-    const Coloring coloring = color_graph(gpu, graph);
-    const Windows windows = choose_windows(gpu->tuning, graph.rows, coloring);
-    const Owned<uint32_t> rank = rank_chunks(gpu, graph.rows, coloring.color.get(), windows);
+Order order_by_color(Gpu *gpu, Matrix graph, RowList injected, Techniques techniques, Layout *layout) {
+    const Coloring coloring = color_graph(gpu, graph, injected);
+    const Windows windows = choose_windows(gpu, graph.rows, coloring, techniques);
+    const Owned<uint32_t> rank = rank_chunks(gpu, graph.rows, coloring.turn.get(), windows);
     Order order;
     const std::vector<Row> shift =
         lay_out_buckets(windows, rank_buckets(gpu, rank.get(), windows), &order.stages);
 
-    layout->smoother = SMOOTHER_COLOR;
     layout->length = (order.stages.back().first_slice + order.stages.back().bundles) * WARP;
     snprintf(layout->detail, sizeof layout->detail, "%d colours in %zu stages", coloring.colors,
              order.stages.size());
-    order.position = allocate<Row>(gpu, graph.rows);
-    order.row = allocate<Row>(gpu, layout->length);
-    place_rows(gpu, graph.rows, layout->length, coloring.color.get(), windows, rank.get(),
+    order.position = allocate_unset<Row>(gpu, graph.rows);
+    order.row = allocate_unset<Row>(gpu, layout->length);
+    place_rows(gpu, graph.rows, layout->length, coloring.turn.get(), windows, rank.get(),
                upload(gpu, shift.data(), shift.size()).get(), order.position.get(),
                order.row.get());
     return order;
@@ -132,13 +138,12 @@ Order order_by_color(Gpu *gpu, Matrix graph, Layout *layout) {
 
 Order order_on_host(Gpu *gpu, Matrix graph, ScheduleRequest request, Layout *layout) {
     std::vector<Offset> start((size_t)graph.rows + 1);
-    gpu->ops->read(gpu, start.data(), graph.start, start.size() * sizeof(Offset));
+    block_read(gpu, start.data(), graph.start, start.size() * sizeof(Offset));
     std::vector<Row> column(start.back());
-    gpu->ops->read(gpu, column.data(), graph.column, column.size() * sizeof(Row));
+    block_read(gpu, column.data(), graph.column, column.size() * sizeof(Row));
     const Matrix copy = {graph.rows, start.data(), column.data(), nullptr};
     Schedule schedule = schedule_create(&copy, request);
 
-    layout->smoother = schedule.smoother;
     layout->length = schedule.length;
     schedule_describe(&schedule, layout->detail, sizeof layout->detail);
     Order order = {upload(gpu, schedule.position, graph.rows),
@@ -148,19 +153,38 @@ Order order_on_host(Gpu *gpu, Matrix graph, ScheduleRequest request, Layout *lay
     return order;
 }
 
+/* A GPU needs far more parallelism than any smoother but `color` has. */
+Smoother smoother_of(const Method *method, int level) {
+    return method->smoother[level] == SMOOTHER_AUTO ? SMOOTHER_COLOR : method->smoother[level];
+}
+
 } // namespace
 
-Order order_create(Gpu *gpu, Matrix graph, const Method *method, int level, Layout *layout) {
-    const ScheduleRequest request = {.smoother = method->smoother[level],
+const SmootherTraits *order_traits(const Method *method, int level) {
+    return smoother_traits(smoother_of(method, level));
+}
+
+Order order_create(Gpu *gpu, Matrix graph, RowList injected, const Method *method, int level,
+                   Layout *layout) {
+    const ScheduleRequest request = {.smoother = smoother_of(method, level),
                                      .level = level,
                                      .lanes = WARP,
                                      .threads = 1,
                                      .workers = gpu->resident_warps,
                                      .block_size = method->block_size,
                                      .colors = method->colors};
-    const bool on_host = request.smoother == SMOOTHER_LEVEL || request.smoother == SMOOTHER_BLOCK;
-    Order order =
-        on_host ? order_on_host(gpu, graph, request, layout) : order_by_color(gpu, graph, layout);
+    Order order = order_traits(method, level)->colors_single_rows
+                      ? order_by_color(gpu, graph, injected, techniques_of(method), layout)
+                      : order_on_host(gpu, graph, request, layout);
+    layout->smoother = request.smoother;
     layout->position = order.position.get();
     return order;
+}
+
+/* Each stage ends in a slice that is half empty on average, and only natural order has enough
+ * stages for that to count. */
+double order_predict_length(const Box *box, const Method *method, int level) {
+    const double stages = (box->size[0] + 2 * box->size[1] + 4 * box->size[2]) >> level;
+    const double padding = order_traits(method, level)->keeps_natural_order ? stages * WARP / 2 : 0;
+    return footprint_rows(box, level) + padding;
 }

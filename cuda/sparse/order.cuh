@@ -2,7 +2,7 @@
  * a slice has WARP lanes, and positions ascend in the order of the forward sweep. */
 #pragma once
 
-#include "gpu.cuh"
+#include "sparse/color.cuh"
 
 #include <vector>
 
@@ -13,4 +13,11 @@ struct Order {
 };
 
 /* Fills the layout, but for its traffic. Its `position` belongs to the result. */
-Order order_create(Gpu *gpu, Matrix graph, const Method *method, int level, Layout *layout);
+Order order_create(Gpu *gpu, Matrix graph, RowList injected, const Method *method, int level,
+                   Layout *layout);
+
+/* Those of the smoother that a level gets. */
+const SmootherTraits *order_traits(const Method *method, int level);
+
+/* Layout.length on HPCG's graph. */
+double order_predict_length(const Box *box, const Method *method, int level);

@@ -1,54 +1,13 @@
-/* Sliced storage for one part of a matrix.
- *
- * A slice is WARP rows, one to a thread, stored slot by slot so that a warp reads whole lines. Each
- * nonzero has its value and its own index: in a narrow slice, a 16-bit offset from the slot's
- * base; in a wide one, a 32-bit column. */
+/* From CSR to slices. Only column numbers decide where an entry goes. */
 #pragma once
 
-#include "gpu.cuh"
-
-/* The indices of empty slots. These read nothing, so they cannot race with a sweep's writes. */
-enum { NO_OFFSET = INT16_MIN, NO_COLUMN = -1 };
-
-constexpr size_t NARROW_SLOT_BYTES = WARP * (sizeof(double) + sizeof(int16_t)) + sizeof(Row);
-constexpr size_t WIDE_SLOT_BYTES = WARP * (sizeof(double) + sizeof(Row));
-
-/* What kernels see. Per-entry arrays hold WARP items for each slot. */
-struct Sliced {
-    uint32_t *start;      /* For each slice and the end: the slots before it. */
-    uint32_t *wide_start; /* Likewise, counting only wide slices. */
-    double *value;
-    Row *base;       /* For each slot. */
-    int16_t *offset; /* For the narrow slices' entries. */
-    Row *column;     /* For the wide slices' entries. */
-};
-
-/* One row's way into those arrays. Its entries lie WARP items apart. */
-struct SlicedRow {
-    int width;
-    bool is_wide;
-    double *value;
-    Row *base;
-    int16_t *offset;
-    Row *column;
-};
-
-__device__ __forceinline__ SlicedRow sliced_row(const Sliced &part, Row place) {
-    const uint32_t slice = (uint32_t)place / WARP, lane = (uint32_t)place % WARP;
-    const uint32_t slot = part.start[slice], wide_slot = part.wide_start[slice];
-    return {.width = (int)(part.start[slice + 1] - slot),
-            .is_wide = part.wide_start[slice + 1] != wide_slot,
-            .value = part.value + (Offset)slot * WARP + lane,
-            .base = part.base + slot,
-            .offset = part.offset + (Offset)(slot - wide_slot) * WARP + lane,
-            .column = part.column + (Offset)wide_slot * WARP + lane};
-}
+#include "sparse/slices.cuh"
 
 struct Packed {
     Sliced view;
     double bytes; /* Read by one pass. */
     uint32_t slots, wide_slots;
-    Owned<uint32_t> start, wide_start;
+    Owned<uint32_t> starts; /* Both kinds. */
     Owned<double> value;
     Owned<Row> base, column;
     Owned<int16_t> offset;
@@ -63,9 +22,10 @@ struct Selection {
     Row count;
     const Row *row; /* -1 for padding. */
     Side side;
+    double *diagonal; /* If not NULL, receives that of each row. */
 };
 
-Packed pack(Gpu *gpu, Selection selection, bool short_indices);
+Packed pack(Gpu *gpu, Selection selection, Techniques techniques);
 
-/* The diagonal at each of `length` positions; 0 for padding. */
-Owned<double> pack_diagonal(Gpu *gpu, Matrix matrix, Row length, const Row *row);
+/* The memory that packed parts take, if they have this many rows and entries, empty ones included. */
+double pack_predict_bytes(double rows, double entries, Techniques techniques);

@@ -99,27 +99,23 @@ struct MultiplyStrips {
 /* The largest tile that fits static shared memory; the larger, the less of it is rim. */
 constexpr int TILE_X = 64, TILE_Y = 40, TILE_THREADS = TILE_X * TILE_Y / STRIP;
 
-/* The smoother has eight colours, x%2 + 2 (y%2) + 4 (z%2), swept from 7 down to 0, which holds the
- * injected points, and back up. Planes of one parity do not touch, so a symmetric sweep is three
- * passes: down through the odd planes' four colours, down and up through the even planes', and up
- * through the odd planes'. */
+/* The smoother has eight colours, x%2 + 2 (y%2) + 4 (z%2). Planes of one parity do not touch, so
+ * one pass relaxes a series of colours that lie in them. */
 struct Pass {
-    int parity;
-    int first_step, steps; /* Step s relaxes colour |s - 3| of a plane. */
+    int parity, steps;
+    int colors; /* Two bits for each step: its colour within a plane. */
+    /* A tile does not see its neighbours' updates, so this much of its edge is wrong, and tiles
+     * overlap by it. Both are even. */
+    int rim_x, rim_y;
 
-    /* A tile does not see its neighbours' updates, so its rim is wrong: by at most one more point
-     * along x with each step, and along y with every other. Tiles overlap by that much. */
-    __host__ __device__ int rim_x() const {
-        return (steps + 1) / 2 * 2;
-    }
-    __host__ __device__ int rim_y() const {
-        return rim_x() / 2;
+    __host__ __device__ int color(int step) const {
+        return colors >> 2 * step & 3;
     }
     __host__ __device__ int pitch_x() const {
-        return TILE_X - 2 * rim_x();
+        return TILE_X - 2 * rim_x;
     }
     __host__ __device__ int pitch_y() const {
-        return TILE_Y - 2 * rim_y();
+        return TILE_Y - 2 * rim_y;
     }
     /* Odd planes are counted up to one past the box, so that each even plane lies below one. */
     Point tiles(const Box &box) const {
@@ -128,7 +124,31 @@ struct Pass {
     }
 };
 
-constexpr Pass ODD_DOWN = {1, 0, 4}, EVEN_DOWN_AND_UP = {0, 0, 7}, ODD_UP = {1, 3, 4};
+/* Relaxes one colour in place, a thread for each of its points. */
+struct RelaxColor {
+    Grid grid;
+    int color;
+    const double *r;
+    double *own;          /* x in the colour's planes. */
+    const double *beside; /* x in the others. */
+
+    __host__ __device__ int points_along(int axis) const {
+        return (grid.box.size[axis] + 1 - (color >> axis & 1)) / 2;
+    }
+    __device__ void operator()(int64_t item) const {
+        const Row line = (Row)item / points_along(0);
+        const Point point = {(Row)item % points_along(0) * 2 + (color & 1),
+                             line % points_along(1) * 2 + (color >> 1 & 1),
+                             line / points_along(1) * 2 + (color >> 2)};
+        const uint32_t at = grid.index(point);
+        const double centre = grid.stencil.weight[CENTRE];
+        double sum[1] = {-centre * own[at]};
+        grid.add_plane(sum, own, point, 0);
+        grid.add_plane(sum, beside, point, -1);
+        grid.add_plane(sum, beside, point, 1);
+        own[at] = (r[at] - sum[0]) / (grid.diagonal ? grid.diagonal[at] : centre);
+    }
+};
 
 /* One pass. A block loads a tile of a plane into shared memory, relaxes it colour by colour, and
  * stores all but the rim. Since tiles overlap, `target` is not the vector that `own` is. */
@@ -138,9 +158,9 @@ struct RelaxTiles {
     const double *r;
     const double *own, *beside; /* x in the pass's planes and in the others; NULL for 0. */
     double *target;
-    bool copies_beside;   /* Also copies the other planes to `target`. */
-    double *partial_sums; /* If not NULL, for r.x over the pass's planes. */
-    Point tiles;          /* Along each axis. */
+    /* If not NULL, for r.x. The planes must be the odd ones, and each counts the one below too. */
+    double *partial_sums;
+    Point tiles; /* Along each axis. */
     double inverse_centre;
 
     /* Even and odd x lie apart, and out of step, so that neither phase meets a bank conflict. */
@@ -154,8 +174,8 @@ struct RelaxTiles {
     }
 
     __device__ Point corner_of(int block) const {
-        return {block % tiles.x * pass.pitch_x() - pass.rim_x(),
-                block / tiles.x % tiles.y * pass.pitch_y() - pass.rim_y(),
+        return {block % tiles.x * pass.pitch_x() - pass.rim_x,
+                block / tiles.x % tiles.y * pass.pitch_y() - pass.rim_y,
                 block / (tiles.x * tiles.y) * 2 + pass.parity};
     }
 
@@ -194,20 +214,20 @@ struct RelaxTiles {
 
     __device__ double store(const Shared &shared, Point corner, int thread) const {
         const int x = thread % TILE_X, y = thread / TILE_X * STRIP;
-        if (x < pass.rim_x() || x >= TILE_X - pass.rim_x()) return 0.0;
+        if (x < pass.rim_x || x >= TILE_X - pass.rim_x) return 0.0;
         const Point first = {corner.x + x, corner.y + y, corner.z};
-        double rhs[STRIP], copy[STRIP], sum = 0.0;
+        const Point first_below = {first.x, first.y, first.z - 1};
+        double rhs[STRIP], rhs_below[STRIP], x_below[STRIP], sum = 0.0;
         grid.load_strip(rhs, partial_sums ? r : nullptr, first);
-        grid.load_strip(copy, copies_beside ? beside : nullptr, {first.x, first.y, first.z - 1});
+        grid.load_strip(rhs_below, partial_sums ? r : nullptr, first_below);
+        grid.load_strip(x_below, partial_sums ? beside : nullptr, first_below);
 #pragma unroll
         for (int line = 0; line < STRIP; line++) {
-            if (y + line < pass.rim_y() || y + line >= TILE_Y - pass.rim_y()) continue;
+            if (y + line < pass.rim_y || y + line >= TILE_Y - pass.rim_y) continue;
             const Point point = {first.x, first.y + line, first.z};
-            const Point below = {point.x, point.y, point.z - 1};
             const double value = shared.x[cell(x, y + line)];
-            if (copies_beside && grid.holds(below)) target[grid.index(below)] = copy[line];
             if (grid.holds(point)) target[grid.index(point)] = value;
-            sum += rhs[line] * value;
+            sum += rhs[line] * value + rhs_below[line] * x_below[line];
         }
         return sum;
     }
@@ -217,12 +237,12 @@ struct RelaxTiles {
         const Point corner = corner_of((int)blockIdx.x);
         block.phase([&](int thread) { load(shared, corner, thread); });
 #pragma unroll 1
-        for (int step = pass.first_step; step < pass.first_step + pass.steps; step++) {
-            const int color = step < 3 ? 3 - step : step - 3;
+        for (int step = 0; step < pass.steps; step++) {
+            const int color = pass.color(step);
             block.phase([&](int thread) {
 #pragma unroll
-                for (int share = 0; share < STRIP / 4; share++) {
-                    const int k = thread + share * TILE_THREADS;
+                for (int round = 0; round < STRIP / 4; round++) {
+                    const int k = thread + round * TILE_THREADS;
                     relax(shared, corner, k % (TILE_X / 2) * 2 + color % 2,
                           k / (TILE_X / 2) * 2 + color / 2);
                 }

@@ -1,4 +1,4 @@
-/* Times cuSPARSE's CSR SpMV beside ours on one cube, and checks that the two agree. */
+/* Times cuSPARSE's CSR SpMV beside ours on one box, and checks that the two agree. */
 #include "system.cuh"
 
 #include <cmath>
@@ -23,7 +23,7 @@ Owned<Row> narrow_starts(Gpu *gpu, Matrix matrix) {
 
 double time_cusparse(Gpu *gpu, Matrix matrix, double *x, double *y) {
     const Offset entries = download(gpu, &matrix.start[matrix.rows]);
-    if (entries > INT32_MAX) fatal("This cube has too many nonzeros for 32-bit offsets.");
+    if (entries > INT32_MAX) fatal("This box has too many nonzeros for 32-bit offsets.");
     const Owned<Row> start = narrow_starts(gpu, matrix);
     const double one = 1.0, zero = 0.0;
     cusparseHandle_t handle;
@@ -77,7 +77,7 @@ bool compare(Gpu *gpu, Domain domain) {
 } // namespace
 
 int main(int argc, char **argv) {
-    const Domain domain = cube_from_arguments(argc, argv);
+    const Domain domain = box_from_arguments(argc, argv);
     Gpu *gpu = open_gpu();
     const bool agree = compare(gpu, domain);
     gpu->ops->destroy(gpu);

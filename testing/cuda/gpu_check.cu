@@ -2,6 +2,7 @@
  * groups of checks to run. */
 #include "sparse/kernels.cuh"
 #include "sparse/order.cuh"
+#include "sparse/pack.cuh"
 #include "system.cuh"
 #include "tap.h"
 
@@ -22,13 +23,19 @@ namespace {
 constexpr Smoother SMOOTHERS[] = {SMOOTHER_LEVEL, SMOOTHER_BLOCK, SMOOTHER_COLOR};
 
 std::string name_of(Method method) {
-    return std::string(KERNEL_SET_NAMES[method.kernels]) + ", " +
-           SMOOTHER_NAMES[method.smoother[0]];
+    std::string name =
+        std::string(KERNEL_SET_NAMES[method.kernels]) + ", " + SMOOTHER_NAMES[method.smoother[0]];
+    for (int technique = 0; technique < TECHNIQUES; technique++)
+        if (uses(method.without, (Technique)technique))
+            name += std::string(", without ") + TECHNIQUE_NAMES[technique];
+    return name;
 }
 
 /* Small boxes take the paths of large ones. */
 Tuning as_if_large(Tuning tuning) {
-    tuning.window_rows = 1;
+    tuning.window_percent = 0;
+    tuning.coloring_rows = 1;
+    tuning.coloring_steps = 3;
     tuning.fewest_windows = 2;
     tuning.one_block_rows = 0;
     tuning.sweep_threads = 96;
@@ -65,6 +72,28 @@ void check_sparse(Results *results, Gpu *gpu, Device *) {
     }
 }
 
+/* Each technique off by itself, and the residual's fourth form. */
+std::vector<Method> methods_without_techniques(Smoother smoother) {
+    std::vector<Method> methods(TECHNIQUES + 1, method_of(KERNELS_TUNED, smoother));
+    for (int technique = 0; technique < TECHNIQUES; technique++)
+        methods[technique].without = 1U << technique;
+    methods.back().without = 1U << TECHNIQUE_INJECTED_RESIDUAL | 1U << TECHNIQUE_RESIDUAL_FROM_SUMS;
+    return methods;
+}
+
+void check_techniques(Results *results, Gpu *gpu, Device *) {
+    for (Method method : methods_without_techniques(SMOOTHER_LEVEL))
+        expect_kernels(results, gpu, method, scrambled_problem(1000, 300), "a small graph");
+    gpu->tuning = as_if_large(gpu->tuning);
+    for (Method method : methods_without_techniques(SMOOTHER_COLOR)) {
+        expect_kernels(results, gpu, method, scrambled_problem(2008, 90), "many launches");
+        const System system(gpu, box_domain(16, 16, 16), method);
+        const bool is_whole = strstr(system.backend->layout[0].detail, "8 colours in 8 stages");
+        results->expect(is_whole == uses(method.without, TECHNIQUE_TILING),
+                        "only tiling makes windows: " + name_of(method));
+    }
+}
+
 /* Two rows with one entry each, in columns this far apart. */
 void check_index_width(Results *results, Gpu *gpu, Row distance) {
     constexpr Row ROWS = 2, MIDDLE = 40000, IDENTITY[] = {0, 1};
@@ -77,7 +106,8 @@ void check_index_width(Results *results, Gpu *gpu, Row distance) {
     const Owned<Row> column = upload(gpu, columns, ROWS), identity = upload(gpu, IDENTITY, ROWS);
     const Owned<double> value = upload(gpu, VALUE, ROWS), x = upload(gpu, ramp.data(), ramp.size());
     const Matrix matrix = {ROWS, start.get(), column.get(), value.get()};
-    const Packed packed = pack(gpu, {matrix, identity.get(), ROWS, identity.get(), OFF_RANK}, true);
+    const Packed packed = pack(gpu, {matrix, identity.get(), ROWS, identity.get(), OFF_RANK},
+                               1U << TECHNIQUE_SHORT_INDICES);
     for_each(gpu, ROWS, MultiplyPart{packed.view, x.get(), value.get(), nullptr});
     results->expect(packed.wide_slots == (abs(distance) > INT16_MAX) &&
                         download(gpu, value.get() + 1) == VALUE[1] * (MIDDLE + distance),
@@ -93,9 +123,29 @@ void check_wide(Results *results, Gpu *gpu, Device *) {
 }
 
 void check_stencil(Results *results, Gpu *gpu, Device *) {
-    const Method method = method_of(KERNELS_STENCIL, SMOOTHER_AUTO);
-    expect_kernels(results, gpu, method, box_problem(24, 40, 24, 13), "odd coarse sides");
-    expect_kernels(results, gpu, method, box_problem(120, 80, 16, 0), "several tiles");
+    const auto expect = [&](TestProblem problem, const char *name) {
+        problem.turn = [](const Box *box, Row row) -> int64_t {
+            constexpr int TOUCHES[] = {0, 2, 2, 4, 2, 4, 4, 8};
+            int turn[8];
+            color_turns(8, TOUCHES, turn);
+            const Point point = box_point(box, row);
+            return turn[point.x % 2 + point.y % 2 * 2 + point.z % 2 * 4];
+        };
+        expect_kernels(results, gpu, method_of(KERNELS_STENCIL, SMOOTHER_AUTO), problem, name);
+    };
+    expect(box_problem(24, 40, 24, 13), "odd coarse sides");
+    expect(box_problem(120, 80, 16, 0), "several tiles");
+}
+
+/* An H100's cache, and a box that is just large enough for two of its windows. */
+void check_real_window(Results *results, Gpu *gpu, Device *) {
+    gpu->cache_bytes = 50 << 20;
+    gpu->tuning.fewest_windows = 2;
+    const Method method = method_of(KERNELS_TUNED, SMOOTHER_COLOR);
+    expect_kernels(results, gpu, method, box_problem(96, 96, 96, 0), "windows of the real size");
+    const System system(gpu, box_domain(96, 96, 96), method);
+    results->expect(strstr(system.backend->layout[0].detail, "8 colours in 10 stages"),
+                    "each colour has three windows");
 }
 
 struct Graph {
@@ -108,8 +158,8 @@ struct Graph {
         std::vector<std::set<Row>> next(rows);
         for (int64_t edge = 0; edge < 9 * (int64_t)rows; edge++) {
             const Row a = random() % rows, b = a + 1 + random() % reach;
-            if (next[a].size() + 1 == MAX_ROW_ENTRIES) continue;
-            if (b < rows && next[b].size() + 1 == MAX_ROW_ENTRIES) continue;
+            if (next[a].size() + 1 == MOST_ROW_ENTRIES) continue;
+            if (b < rows && next[b].size() + 1 == MOST_ROW_ENTRIES) continue;
             next[a].insert(b);
             if (b < rows) next[b].insert(a);
         }
@@ -132,7 +182,7 @@ std::pair<std::vector<Row>, std::vector<int>> color_on_gpu(Gpu *gpu, Matrix grap
     const Method method = method_of(KERNELS_TUNED, SMOOTHER_COLOR);
     Layout layout;
     const Order order =
-        order_create(gpu, {graph.rows, start.get(), column.get()}, &method, 0, &layout);
+        order_create(gpu, {graph.rows, start.get(), column.get()}, {}, &method, 0, &layout);
     std::vector<Row> position(graph.rows);
     gpu->ops->read(gpu, position.data(), order.position.get(), graph.rows * sizeof(Row));
     std::vector<int> stage;
@@ -144,17 +194,24 @@ std::pair<std::vector<Row>, std::vector<int>> color_on_gpu(Gpu *gpu, Matrix grap
 }
 
 void check_coloring(Results *results, Gpu *gpu, Device *) {
+    const Tuning defaults = gpu->tuning;
     for (Row reach : {20, 100, 1500}) {
         Graph graph(5003, reach);
         const Matrix view = graph.view();
-        Schedule host = schedule_create(&view, {SMOOTHER_COLOR, 0, WARP, 1, 1});
+        Schedule host = schedule_create(
+            &view, {.smoother = SMOOTHER_COLOR, .lanes = WARP, .threads = 1, .workers = 1});
         const std::string name = " for neighbours within " + std::to_string(reach);
-        gpu->tuning.fewest_windows = INT32_MAX;
-        const std::vector<Row> position = color_on_gpu(gpu, view).first;
-        results->expect(std::equal(position.begin(), position.end(), host.position),
-                        "the colours are the host's" + name);
+        for (int ranges : {1, 7, 40}) {
+            gpu->multiprocessors = ranges;
+            gpu->tuning = ranges == 1 ? defaults : as_if_large(defaults);
+            gpu->tuning.fewest_windows = INT32_MAX;
+            const std::vector<Row> position = color_on_gpu(gpu, view).first;
+            results->expect(std::equal(position.begin(), position.end(), host.position),
+                            "the colours are the host's" + name +
+                                ", in ranges: " + std::to_string(ranges));
+        }
 
-        gpu->tuning = as_if_large(gpu->tuning);
+        gpu->tuning = as_if_large(defaults);
         const std::vector<int> stage = color_on_gpu(gpu, view).second;
         bool kept = *std::max_element(stage.begin(), stage.end()) > host.stages;
         for (Row row = 0; row < view.rows; row++)
@@ -174,7 +231,7 @@ double residual_after(Device *device, Domain domain, Method method, int iteratio
 
 /* `block` is left out, since each device cuts its own blocks. */
 void check_residuals(Results *results, Gpu *gpu, Device *cpu) {
-    const Domain domain = box_domain(24, 16, 40);
+    Domain domain = box_domain(24, 16, 40);
     const auto compare = [&](Method method, Method on_cpu, const char *note) {
         const double ratio =
             residual_after(gpu, domain, method, 5) / residual_after(cpu, domain, on_cpu, 5);
@@ -185,15 +242,20 @@ void check_residuals(Results *results, Gpu *gpu, Device *cpu) {
     for (Kernels kernels : {KERNELS_TUNED, KERNELS_STRICT})
         for (Smoother smoother : {SMOOTHER_LEVEL, SMOOTHER_COLOR})
             compare(method_of(kernels, smoother), method_of(kernels, smoother), "");
-    compare(method_of(KERNELS_STENCIL, SMOOTHER_AUTO), color, "");
     gpu->tuning = as_if_large(gpu->tuning);
     compare(color, color, ", in windows");
+    /* From a side of 4 on, the coarsest graph sorts its colours as the stencil kernels do. */
+    domain = box_domain(32, 32, 32);
+    compare(method_of(KERNELS_STENCIL, SMOOTHER_AUTO), color, "");
 }
 
 void check_graph(Results *results, Gpu *gpu, Device *) {
     for (Kernels kernels : {KERNELS_TUNED, KERNELS_STENCIL}) {
         const System system(gpu, box_domain(16, 24, 16), method_of(kernels, SMOOTHER_AUTO));
-        const Goal goal = {solver_rhs(system.solver), true, 0.0, 4, 4, nullptr};
+        const Goal goal = {.rhs = solver_rhs(system.solver),
+                           .preconditioned = true,
+                           .min_iterations = 4,
+                           .max_iterations = 4};
         const double direct = cg_solve(system.solver, goal).scaled_residual;
         double seconds[ACCOUNTS];
         gpu->ops->take_times(gpu, seconds);
@@ -208,30 +270,58 @@ void check_graph(Results *results, Gpu *gpu, Device *) {
     }
 }
 
+/* Blocks of random sizes come and go. None may overlap another, and a gap must be used again. */
+void check_arena(Results *results, Gpu *gpu, Device *) {
+    constexpr size_t BLOCKS = 40, MOST_BYTES = 20000;
+    std::mt19937 random(1);
+    std::vector<std::pair<Owned<char>, size_t>> blocks(BLOCKS);
+    bool apart = true;
+    for (int round = 0; round < 2000; round++) {
+        auto &[block, bytes] = blocks[random() % BLOCKS];
+        bytes = 1 + random() % MOST_BYTES;
+        block = allocate_unset<char>(gpu, bytes);
+        for (const auto &[other, other_bytes] : blocks)
+            apart &= &other == &block || other.get() >= block.get() + bytes ||
+                     other.get() + other_bytes <= block.get();
+    }
+    results->expect(apart, "the arena's blocks do not overlap");
+    results->expect_at_most(gpu->arena.peak_bytes, 1.5 * BLOCKS * MOST_BYTES, "it reuses its gaps");
+}
+
 void check_memory(Results *results, Gpu *gpu, Device *) {
     const Domain domain = box_domain(64, 48, 32);
     const Box box = box_of_rank(&domain, 0, 0);
-    for (Kernels kernels : {KERNELS_TUNED, KERNELS_STRICT, KERNELS_STENCIL}) {
-        const Method method = method_of(kernels, SMOOTHER_AUTO);
+    std::vector<Method> methods;
+    for (Kernels kernels : {KERNELS_TUNED, KERNELS_STRICT, KERNELS_STENCIL})
+        methods.push_back(method_of(kernels, SMOOTHER_AUTO));
+    for (Technique technique : {TECHNIQUE_INJECTED_RESIDUAL, TECHNIQUE_RESIDUAL_FROM_SUMS})
+        methods.push_back(methods_without_techniques(SMOOTHER_AUTO)[technique]);
+    for (const Method &method : methods) {
         const Footprint predicted = gpu->ops->footprint(gpu, &box, &method);
-        gpu->peak_bytes = 0;
+        gpu->arena.peak_bytes = 0;
         const System system(gpu, domain, method);
         results->expect_at_most(fabs(predicted.live / gpu->live_bytes - 1.0), 0.02,
                                 "live memory is as predicted: " + name_of(method));
-        results->expect_at_most(gpu->peak_bytes / predicted.peak, 1.0,
+        results->expect_at_most(gpu->arena.peak_bytes / predicted.peak, 1.0,
                                 "the peak is within the prediction: " + name_of(method));
-        if (kernels == KERNELS_TUNED)
+        if (&method == &methods[0])
             results->expect_at_most(system.bytes_per_row(), 1400, "bytes a row in an iteration");
     }
 }
 
+/* A group that keeps its blocks apart lets a sanitizer see a kernel overrun one. */
+enum Blocks { APART, TOGETHER };
+
 const struct {
     std::string name;
     void (*check)(Results *results, Gpu *gpu, Device *cpu);
+    Blocks blocks;
 } GROUPS[] = {
-    {"sparse", check_sparse},     {"wide", check_wide},           {"stencil", check_stencil},
-    {"coloring", check_coloring}, {"residuals", check_residuals}, {"graph", check_graph},
-    {"memory", check_memory},
+    {"sparse", check_sparse, APART},     {"techniques", check_techniques, APART},
+    {"wide", check_wide, APART},         {"stencil", check_stencil, APART},
+    {"coloring", check_coloring, APART}, {"residuals", check_residuals, TOGETHER},
+    {"graph", check_graph, TOGETHER},    {"arena", check_arena, TOGETHER},
+    {"memory", check_memory, TOGETHER},  {"real-window", check_real_window, TOGETHER},
 };
 
 } // namespace
@@ -245,8 +335,10 @@ int main(int argc, char **argv) {
     for (const auto &group : GROUPS) {
         if (argc > 1 && std::find(argv + 1, argv + argc, group.name) == argv + argc) continue;
         Gpu *gpu = open_gpu();
+        gpu->arena.keeps_blocks_apart = group.blocks == APART;
         group.check(&results, gpu, cpu);
-        results.expect(gpu->live_bytes == 0, "all memory is released: " + group.name);
+        results.expect(gpu->live_bytes == 0 && gpu->arena.held_bytes == 0,
+                       "all memory is released: " + group.name);
         gpu->ops->destroy(gpu);
         groups++;
     }

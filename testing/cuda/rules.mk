@@ -17,15 +17,18 @@ $(SHIM)/%.o: %.cu $(SETTINGS)
 $(SHIM)/%.o: testing/cuda/shim/%.cpp $(SETTINGS)
 	$(call announce,compile)$(SHIM_COMPILE) -c $< -o $@
 
-$(SHIM)/xhpcg: $(MAIN_OBJECT) $(CORE_OBJECTS) $(SHIM_OBJECTS) $(LINK_SETTINGS)
+# These two run on several ranks.
+$(SHIM)/xhpcg: $(MAIN_OBJECT)
+$(SHIM)/counts: $(SHIM)/testing/cuda/counts.o
+$(SHIM)/xhpcg $(SHIM)/counts: $(CORE_OBJECTS) $(SHIM_OBJECTS) $(LINK_SETTINGS)
 	$(call announce,link)$(LINK) $(filter %.o,$^) -o $@ -lstdc++ $(LIBS)
 
 SHIM_PROGRAMS := $(addprefix $(SHIM)/,gpu_check shim_check tune)
 $(SHIM_PROGRAMS): $(SHIM)/%: $(SHIM)/testing/cuda/%.o $(UNIT_OBJECTS) $(SHIM_OBJECTS) $(LINK_SETTINGS)
 	$(call announce,link)$(LINK) $(filter %.o,$^) -o $@ $(STAND_INS:%=-Wl,--wrap=%) -lstdc++ $(LIBS)
-$(SHIM)/shim_check: STAND_INS = ranks_reach_gpu_memory $(addprefix channel_,create destroy send wait)
+$(SHIM)/shim_check: STAND_INS = messages_reach_gpu_memory $(addprefix channel_,open destroy send wait)
 $(SHIM)/gpu_check $(GPU_TESTS)/gpu_check: $(GPU_SUPPORT)
-TEST_PROGRAMS += $(SHIM)/xhpcg $(SHIM_PROGRAMS)
+TEST_PROGRAMS += $(SHIM)/xhpcg $(SHIM)/counts $(SHIM_PROGRAMS)
 
 ifeq ($(WITH_CUDA),yes)
 GPU_PROGRAMS := $(addprefix $(GPU_TESTS)/,gpu_check tune cusparse)

@@ -16,12 +16,17 @@ inline Domain box_domain(int nx, int ny, int nz) {
     return {nx, ny, nz, 1, 1, 1};
 }
 
-/* The cube that a program's one argument names. */
-inline Domain cube_from_arguments(int argc, char **argv) {
-    const int side = argc == 2 ? atoi(argv[1]) : 0;
-    if (side < 16 || side > 1024 || side % 8 != 0)
-        fatal("Usage: %s SIDE, a multiple of 8 from 16 to 1024.", argv[0]);
-    return box_domain(side, side, side);
+/* The box that a program's arguments name. */
+inline Domain box_from_arguments(int argc, char **argv) {
+    constexpr int MOST_SIDE = 1 << 14;
+    int side[3];
+    for (int axis = 0; axis < 3; axis++) {
+        side[axis] = argc == 2 ? atoi(argv[1]) : argc == 4 ? atoi(argv[1 + axis]) : 0;
+        if (side[axis] < 16 || side[axis] > MOST_SIDE || side[axis] % 8 != 0)
+            fatal("Usage: %s SIDE, or NX NY NZ: multiples of 8 from 16 to %d.", argv[0], MOST_SIDE);
+    }
+    if ((int64_t)side[0] * side[1] * side[2] > INT32_MAX) fatal("That box has too many rows.");
+    return box_domain(side[0], side[1], side[2]);
 }
 
 inline Method method_of(Kernels kernels, Smoother smoother) {
@@ -36,7 +41,7 @@ struct System {
 
     System(Device *device, Domain domain, Method method)
         : problem(problem_create(device, &domain, stencil_of_hpcg(),
-                                 method.kernels != KERNELS_STENCIL)),
+                                 KERNEL_SET[method.kernels].storage != STORAGE_NONE)),
           backend(device->ops->create_backend(device, problem, &method)),
           solver(solver_create(backend, problem)) {}
     System(const System &) = delete;
@@ -60,6 +65,11 @@ inline Owned<double> varied_vector(Gpu *gpu, Row length) {
     double *x = result.get();
     for_each(gpu, length, [=] __device__(int64_t k) { x[k] = 1.0 / (double)(1 + k % 97); });
     return result;
+}
+
+inline Recording *record_work(Device *device, std::function<void()> *work) {
+    const auto steps = [](void *context) { (*(std::function<void()> *)context)(); };
+    return recording_create(device, steps, work);
 }
 
 /* The mean time of some queued work, once it is warm. */

@@ -1,16 +1,21 @@
-/* Measures a GPU on one cube: its bandwidth, each kernel's, and each tuning constant's effect. */
+/* Measures a GPU on one box: its bandwidth, each kernel's, and each tuning constant's effect.
+ * It ends with the best constants. */
 #include "system.cuh"
 
 #include <functional>
+#include <string>
 
 namespace {
 
 enum { KERNEL_REPEATS = 10, ITERATIONS = 10 };
+/* The rating charges a tenth of set-up to each set of 50 iterations. */
+constexpr double SET_UP_WEIGHT = 1.0 / 500;
+/* A smaller gain may be noise. */
+constexpr double LEAST_GAIN = 0.005;
 
 /* Through a graph, as in a timed set. */
 double seconds_replayed(Device *device, std::function<void()> work) {
-    const auto steps = [](void *context) { (*(std::function<void()> *)context)(); };
-    Recording *recording = device->ops->record(device, steps, &work);
+    Recording *recording = record_work(device, &work);
     const double seconds =
         seconds_for(device, KERNEL_REPEATS, [&] { device->ops->replay(device, recording); });
     device->ops->forget(device, recording);
@@ -75,12 +80,15 @@ void print_kernels(Gpu *gpu, Domain domain, Kernels kernels, const char *name) {
     for (int level = 0; level < LEVELS; level++) print_cycle_kernels(system, level);
 }
 
+/* Tries one constant at a time, and keeps each gain for the trials that follow. */
 struct Trials {
     Gpu *gpu;
     Domain domain;
-    Tuning defaults;
+    double best_cost;
+    std::string best_constants;
 
-    void run(const char *name, int value) const {
+    /* Returns the seconds that the rating would charge for an iteration. */
+    double run(const char *name, int value) const {
         const double start = clock_seconds();
         const System system(gpu, domain, method_of(KERNELS_TUNED, SMOOTHER_AUTO));
         const double set_up = clock_seconds() - start;
@@ -90,43 +98,53 @@ struct Trials {
         printf("  %-17s %10d %9.3f ms %9.1f ms   %.9e\n", name, value, 1e3 * set / ITERATIONS,
                1e3 * set_up, outcome.scaled_residual);
         fflush(stdout);
+        return set / ITERATIONS + SET_UP_WEIGHT * set_up;
     }
 
     template <typename T>
-    void vary(const char *name, T Tuning::*field, std::initializer_list<T> values) const {
+    void vary(const char *name, T Tuning::*field, std::initializer_list<T> values) {
+        T best = gpu->tuning.*field;
         for (T value : values) {
             gpu->tuning.*field = value;
-            run(name, value);
+            const double cost = run(name, value);
+            if (cost > (1.0 - LEAST_GAIN) * best_cost) continue;
+            best = value;
+            best_cost = cost;
         }
-        gpu->tuning = defaults;
+        gpu->tuning.*field = best;
+        best_constants += std::string("  ") + name + " = " + std::to_string(best) + "\n";
     }
 };
 
 void print_trials(Gpu *gpu, Domain domain) {
-    const Trials trials = {gpu, domain, gpu->tuning};
-    const int window = gpu->tuning.window_rows;
+    constexpr int NO_WINDOWS = INT32_MAX;
+    Trials trials = {gpu, domain};
     printf("Tuning constant, value, an iteration, set-up, residual (which must agree)\n");
-    trials.run("defaults", 0);
+    const double default_cost = trials.best_cost = trials.run("defaults", 0);
+    if (!gpu->can_launch_early) printf("  Early launch needs sm_90 and CUDA 12.3, so it is off.\n");
+    trials.vary("early_launch", &Tuning::early_launch, {!gpu->tuning.early_launch});
+    trials.vary("window_percent", &Tuning::window_percent, {25, 35, 70, 100});
+    trials.vary("fewest_windows", &Tuning::fewest_windows, {2, NO_WINDOWS});
+    trials.vary("serpentine", &Tuning::serpentine, {!gpu->tuning.serpentine});
     trials.vary("sweep_threads", &Tuning::sweep_threads, {64, 128, 512, 1024});
     trials.vary("multiply_threads", &Tuning::multiply_threads, {64, 128, 512, 1024});
     trials.vary("vector_threads", &Tuning::vector_threads, {128, 512, 1024});
-    trials.vary("window_rows", &Tuning::window_rows,
-                {window / 4, window / 2, window * 3 / 4, window * 5 / 4});
-    trials.vary("fewest_windows", &Tuning::fewest_windows, {2, INT32_MAX});
     trials.vary("one_block_rows", &Tuning::one_block_rows, {0, 8192});
-    trials.vary("serpentine", &Tuning::serpentine, {!gpu->tuning.serpentine});
-    trials.run("defaults", 0);
-    gpu->tuning.early_launch = true;
-    trials.vary("early, windows of", &Tuning::window_rows, {window, window / 2});
+    trials.vary("coloring_rows", &Tuning::coloring_rows, {8192, 131072});
+    trials.vary("coloring_steps", &Tuning::coloring_steps, {8, 32});
+    const double gain = default_cost / trials.run("best", 0) - 1.0;
+    printf("The best constants, for Tuning in cuda/gpu.cuh, gain %.1f%%:\n%s", 100 * gain,
+           trials.best_constants.c_str());
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
-    const Domain domain = cube_from_arguments(argc, argv);
+    const Domain domain = box_from_arguments(argc, argv);
     Gpu *gpu = open_gpu();
     const size_t block = 64 * sizeof(double) * domain.nx * domain.ny * domain.nz;
-    printf("%s (%s), %d^3. Copy bandwidth: %.0f GB/s\n", gpu->name, gpu->instruction_set, domain.nx,
+    printf("%s (%s), %d x %d x %d. Copy bandwidth: %.0f GB/s\n", gpu->name, gpu->instruction_set,
+           domain.nx, domain.ny, domain.nz,
            1e-9 * gpu->ops->measure_bandwidth(gpu, std::min(block, gpu->own_memory_free / 2)));
     print_kernels(gpu, domain, KERNELS_TUNED, "tuned");
     print_kernels(gpu, domain, KERNELS_STENCIL, "stencil");

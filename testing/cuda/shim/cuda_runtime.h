@@ -10,6 +10,8 @@
  *   SHIM_SEED        the shuffle's seed (1)
  *   SHIM_TRACE       a file that gets each kernel's name at its first launch
  *   SHIM_SKIP        the kernel on this line of the trace does nothing
+ *   SHIM_DRIVER      the driver's CUDA version (13000)
+ *   SHIM_MIG         if 1, the GPUs are MIG slices of one card
  *   SHIM_NO_IMAGE    if 1, the GPUs cannot run this build
  */
 #pragma once
@@ -20,6 +22,7 @@
 #include <functional>
 #include <type_traits>
 
+#define CUDART_VERSION 13000
 #define __host__
 #define __device__
 #define __global__
@@ -42,6 +45,10 @@ template <typename T>
 void atomicMax(T *target, T value) {
     *target = std::max(*target, value);
 }
+template <typename T>
+void atomicOr(T *target, T value) {
+    *target |= value;
+}
 inline int __popc(unsigned bits) {
     return __builtin_popcount(bits);
 }
@@ -61,7 +68,7 @@ enum cudaError_t {
 };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
 enum cudaStreamCaptureMode { cudaStreamCaptureModeThreadLocal };
-enum { cudaStreamNonBlocking = 1, cudaEventDisableTiming = 2 };
+enum { cudaStreamNonBlocking = 1, cudaEventDisableTiming = 2, cudaEnableDefault = 0 };
 enum { cudaLaunchAttributeProgrammaticStreamSerialization };
 
 typedef struct ShimStream *cudaStream_t;
@@ -97,6 +104,9 @@ cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int index);
 cudaError_t cudaSetDevice(int index);
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
+                                             unsigned long long flags);
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *entry);
 
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total);
 cudaError_t cudaMalloc(void **block, size_t bytes);
@@ -113,10 +123,12 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, void *nodes, size_t *count);
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *ready, cudaGraph_t graph, int flags);
 cudaError_t cudaGraphUpload(cudaGraphExec_t ready, cudaStream_t stream);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream);
@@ -128,18 +140,23 @@ namespace shim {
 /* What the host has asked for so far. Tests compare two readings. */
 struct Counts {
     int64_t launches, graph_launches, host_copies, synchronisations, allocations, memsets;
+    int64_t captured_launches, early_launches, prefetches;
+    int64_t late_loads; /* Kernels that were launched before anything had loaded them. */
 };
 inline Counts counts;
 
 /* Set by a kernel that has run all of its block's threads itself. */
 inline bool block_is_done;
 
+/* Whether the running thread has waited for the previous kernel. */
+inline bool has_waited;
+
 /* Calls visit(k) for each k below `count`, in a new order each time. */
 void shuffled(unsigned count, const std::function<void(unsigned)> &visit);
 
-cudaError_t describe_kernel(cudaFuncAttributes *attributes);
 cudaError_t launch(const cudaLaunchConfig_t &shape, void *entry, const char *name,
                    std::function<void()> thread);
+bool is_on_device(const void *address);
 bool holds_host_pointer(const void *argument, size_t bytes);
 
 /* Stale bytes in padding look like pointers, so this needs a compiler that can clear them. */
@@ -155,11 +172,6 @@ bool points_to_host([[maybe_unused]] Argument argument) {
 }
 
 } // namespace shim
-
-template <typename Entry>
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Entry *) {
-    return shim::describe_kernel(attributes);
-}
 
 template <typename... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *shape, void (*entry)(Arguments...),

@@ -19,7 +19,16 @@ inline uint64_t device_nanoseconds() {
 }
 
 inline void keep_loads_apart() {}
-inline void await_previous_kernel() {}
+
+inline void await_previous_kernel() {
+    shim::has_waited = true;
+}
+
+/* Stricter than the hardware: the address must be good. Counts only what comes before the wait. */
+inline void prefetch_line(const void *address) {
+    (void)*(const volatile char *)address;
+    shim::counts.prefetches += !shim::has_waited;
+}
 
 /* One call of the kernel stands for the whole block: a phase loops over the threads. */
 class Block {

@@ -2,9 +2,11 @@
 #include "state.h"
 
 #include <cstdlib>
+#include <cuda.h>
 #include <fstream>
 #include <map>
 #include <random>
+#include <set>
 
 long shim::setting(const char *name, long otherwise) {
     return getenv(name) ? atol(getenv(name)) : otherwise;
@@ -23,7 +25,7 @@ const char *cudaGetErrorString(cudaError_t status) {
 }
 
 cudaError_t cudaDriverGetVersion(int *version) {
-    *version = 13000;
+    *version = (int)shim::setting("SHIM_DRIVER", CUDART_VERSION);
     return cudaSuccess;
 }
 
@@ -37,24 +39,54 @@ cudaError_t cudaSetDevice(int index) {
                                                                : cudaErrorInvalidValue;
 }
 
+static int card_of(int index) {
+    return shim::setting("SHIM_MIG", 0) ? 0 : index;
+}
+
+static CUresult get_device(CUdevice *device, int index) {
+    *device = index;
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_uuid(CUuuid *uuid, CUdevice device) {
+    *uuid = {{(char)(device + 1)}};
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_card_uuid(CUuuid *uuid, CUdevice device) {
+    return get_uuid(uuid, card_of(device));
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
+                                             unsigned long long) {
+    *function = nullptr;
+    if (strcmp(name, "cuDeviceGet") == 0) *function = (void *)get_device;
+    if (strcmp(name, "cuDeviceGetUuid") == 0)
+        *function = (void *)(version >= 11040 ? get_uuid : get_card_uuid);
+    return cudaSuccess;
+}
+
 /* So small a GPU that small boxes fill it, and need windows. */
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int index) {
     *properties = {.name = "Host shim",
-                   .uuid = {{(char)(index + 1)}},
+                   .uuid = {{(char)(card_of(index) + 1)}},
                    .major = 9,
                    .minor = 0,
                    .multiProcessorCount = 2,
                    .maxThreadsPerMultiProcessor = 256,
                    .l2CacheSize = 1 << 16,
                    .pciDomainID = 0xfff0,
-                   .pciBusID = index + 1,
+                   .pciBusID = card_of(index) + 1,
                    .pciDeviceID = 0};
     return cudaSetDevice(index);
 }
 
-cudaError_t shim::describe_kernel(cudaFuncAttributes *attributes) {
+static std::set<const void *> loaded_kernels;
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *entry) {
+    loaded_kernels.insert(entry);
     *attributes = {90, 90};
-    return setting("SHIM_NO_IMAGE", 0) ? cudaErrorNoKernelImageForDevice : cudaSuccess;
+    return shim::setting("SHIM_NO_IMAGE", 0) ? cudaErrorNoKernelImageForDevice : cudaSuccess;
 }
 
 /* A full-period linear congruential sequence, modulo the next power of two. */
@@ -86,6 +118,7 @@ static void run_grid(dim3 blocks, dim3 threads, const std::function<void()> &thr
         blockIdx = block;
         shim::shuffled(threads.x, [&](unsigned number) {
             threadIdx = number;
+            shim::has_waited = false;
             thread();
         });
         shim::block_is_done = false;
@@ -98,6 +131,9 @@ cudaError_t shim::launch(const cudaLaunchConfig_t &shape, void *entry, const cha
     if (blocks.x < 1 || blocks.x > INT32_MAX || threads.x < 1 || threads.x > 1024)
         return cudaErrorInvalidConfiguration;
     counts.launches++;
+    counts.captured_launches += is_capturing();
+    counts.early_launches += shape.numAttrs > 0;
+    counts.late_loads += loaded_kernels.insert(entry).second;
     if (number_of(entry, name) == setting("SHIM_SKIP", 0)) return cudaSuccess;
     return enqueue(shape.stream, [=] { run_grid(blocks, threads, thread); });
 }

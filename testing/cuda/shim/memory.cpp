@@ -74,6 +74,10 @@ shim::Access::~Access() {
     if (--memory().accesses == 0) memory().protect(PROT_NONE);
 }
 
+bool shim::is_on_device(const void *address) {
+    return memory().contains(address);
+}
+
 bool shim::holds_host_pointer(const void *argument, size_t bytes) {
     /* Below this, pairs of small integers would too often pass for addresses. */
     constexpr uintptr_t LOWEST = (uintptr_t)0x5000 << 32, HIGHEST = (uintptr_t)1 << 48;
@@ -151,7 +155,9 @@ cudaError_t cudaMemcpyAsync(void *target, const void *source, size_t bytes, cuda
         !suits(source, kind == cudaMemcpyHostToDevice))
         return cudaErrorInvalidValue;
     if (kind != cudaMemcpyDeviceToDevice) {
-        if (shim::is_capturing()) return cudaErrorStreamCaptureUnsupported;
+        const void *on_host = kind == cudaMemcpyDeviceToHost ? target : source;
+        if (shim::is_capturing() && !memory().pinned.hold(on_host, bytes))
+            return cudaErrorStreamCaptureUnsupported;
         shim::counts.host_copies++;
     }
     return shim::enqueue(stream, [=] { memcpy(target, source, bytes); });

@@ -87,6 +87,14 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return cudaSuccess;
 }
 
+/* An event that has already happened makes nobody wait, and is not counted. */
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    if (capturing) return cudaErrorStreamCaptureUnsupported;
+    shim::counts.synchronisations += event->queue->done < event->mark;
+    event->queue->run_to(event->mark);
+    return cudaSuccess;
+}
+
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
     if (!event->queue) return cudaSuccess;
     return shim::enqueue(stream, [awaited = *event] { awaited.queue->run_to(awaited.mark); });
@@ -103,6 +111,11 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
     if (stream != capturing) return cudaErrorInvalidValue;
     capturing = nullptr;
     *graph = captured;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, void *, size_t *count) {
+    *count = graph->work.size();
     return cudaSuccess;
 }
 
