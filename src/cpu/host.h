@@ -52,11 +52,15 @@ const double *cpu_receive(Mailbox *mailbox);
 /* generate.c */
 void cpu_generate(Device *device, Problem *problem);
 
-/* sparse_backend.c and stencil_backend.c */
+/* sparse/ */
 Backend *cpu_sparse_create(Cpu *cpu, Problem *problem, const Method *method);
+Footprint cpu_sparse_footprint(const Cpu *cpu, const Box *box, const Method *method);
+/* The most address space that cpu_sparse_create() takes for one level of any matrix. */
+double cpu_sparse_bound(double rows, double entries, double longest_row, int threads);
+
+/* stencil/ */
 Backend *cpu_stencil_create(Cpu *cpu, const Problem *problem);
-/* The length of the matrix-free back end's vectors, for a box's level. */
-size_t cpu_stencil_length(const Box *box, int level);
+Footprint cpu_stencil_footprint(const Box *box);
 
 /* footprint.c */
 Footprint cpu_footprint(const Device *device, const Box *box, const Method *method);

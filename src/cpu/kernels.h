@@ -1,5 +1,5 @@
-/* The kernels of simd/, which is compiled once for each instruction set. Each does one thread's
- * part, and returns that part of its dot product. */
+/* The kernels of the *_simd.c files, which are compiled once for each instruction set. Each does
+ * one thread's part, and returns that part of its dot product. */
 #pragma once
 
 #include "cpu/sparse/slices.h"
@@ -14,13 +14,12 @@ typedef struct {
 } VectorKernels;
 
 typedef struct {
-    /* y = (L + D + U) x; returns x.y if asked. */
-    double (*multiply)(const Share *share, const double *diagonal, const double *x, double *y,
-                       bool wants_dot);
+    /* y = (L + D + U) x; returns x.y. */
+    double (*multiply)(const Portion *portion, const double *diagonal, const double *x, double *y);
     /* Returns r.x if asked. */
-    double (*sweep)(const Share *share, int thread, const Sweep *sweep);
-    /* y[to[k]] = row k of the stream times x, for `rows` rows. A NULL list stands for k. */
-    void (*apply)(const Stream *stream, Row rows, const double *x, double *y, const Row *to);
+    double (*sweep)(const Portion *portion, int thread, const Sweep *sweep);
+    /* y[to[k]] = the row of item k times x, for the extract's items. A NULL list stands for k. */
+    void (*apply)(const Extract *extract, const double *x, double *y, const Row *to);
 } SparseKernels;
 
 typedef struct {

@@ -21,7 +21,7 @@ typedef struct {
     double alpha, beta;
     const double *in[2];
     double *out[2];
-} Job;
+} Operands;
 
 static void run(void (*kernel)(void *context, Team team), void *context, int64_t items) {
     if (items < THREADED_ITEMS)
@@ -30,10 +30,10 @@ static void run(void (*kernel)(void *context, Team team), void *context, int64_t
         threads_run(kernel, context);
 }
 
-static Range range_of(const Job *job, Team team) {
-    const Range grains = team_share(team, groups_of(job->length, VECTOR_GRAIN));
+static Range range_of(const Operands *operands, Team team) {
+    const Range grains = team_share(team, groups_of(operands->length, VECTOR_GRAIN));
     const int64_t begin = grains.begin * VECTOR_GRAIN, end = grains.end * VECTOR_GRAIN;
-    return (Range){begin, end < job->length ? end : job->length};
+    return (Range){begin, end < operands->length ? end : operands->length};
 }
 
 static double value_of(Ratio ratio) {
@@ -50,63 +50,67 @@ void cpu_collect(Cpu *cpu, Update update, double *sum) {
 }
 
 static void zero_share(void *context, Team team) {
-    const Job *job = context;
-    const Range range = range_of(job, team);
-    memset(job->out[0] + range.begin, 0, (size_t)(range.end - range.begin) * sizeof(double));
+    const Operands *operands = context;
+    const Range range = range_of(operands, team);
+    memset(operands->out[0] + range.begin, 0, (size_t)(range.end - range.begin) * sizeof(double));
 }
 
 void cpu_zero(Device *device, Row length, double *x) {
-    run(zero_share, &(Job){(Cpu *)device, length, .out = {x}}, length);
+    run(zero_share, &(Operands){(Cpu *)device, length, .out = {x}}, length);
 }
 
 static void dot_share(void *context, Team team) {
-    const Job *job = context;
-    job->cpu->partial[team.self].value =
-        job->cpu->set->vectors->dot(range_of(job, team), job->in[0], job->in[1]);
+    const Operands *operands = context;
+    operands->cpu->partial[team.self].value = operands->cpu->set->vectors->dot(
+        range_of(operands, team), operands->in[0], operands->in[1]);
 }
 
 void cpu_dot(Device *device, Row length, const double *x, const double *y, Update update,
              double *sum) {
-    run(dot_share, &(Job){(Cpu *)device, length, .in = {x, y}}, length);
+    run(dot_share, &(Operands){(Cpu *)device, length, .in = {x, y}}, length);
     cpu_collect((Cpu *)device, update, sum);
 }
 
 static void subtract_share(void *context, Team team) {
-    const Job *job = context;
-    job->cpu->partial[team.self].value = job->cpu->set->vectors->subtract(
-        range_of(job, team), job->in[0], job->alpha, job->in[1], job->out[0]);
+    const Operands *operands = context;
+    operands->cpu->partial[team.self].value =
+        operands->cpu->set->vectors->subtract(range_of(operands, team), operands->in[0],
+                                              operands->alpha, operands->in[1], operands->out[0]);
 }
 
 void cpu_subtract(Device *device, Row length, const double *y, Ratio alpha, const double *x,
                   double *w, double *sum) {
-    Job job = {(Cpu *)device, length, value_of(alpha), .in = {y, x}, .out = {w}};
-    run(subtract_share, &job, length);
-    cpu_collect(job.cpu, ASSIGN, sum);
+    Operands operands = {(Cpu *)device, length, value_of(alpha), .in = {y, x}, .out = {w}};
+    run(subtract_share, &operands, length);
+    cpu_collect(operands.cpu, ASSIGN, sum);
 }
 
 static void advance_share(void *context, Team team) {
-    const Job *job = context;
-    job->cpu->set->vectors->advance(range_of(job, team), job->alpha, job->out[0], job->beta,
-                                    job->in[0], job->out[1]);
+    const Operands *operands = context;
+    operands->cpu->set->vectors->advance(range_of(operands, team), operands->alpha,
+                                         operands->out[0], operands->beta, operands->in[0],
+                                         operands->out[1]);
 }
 
 void cpu_advance(Device *device, Row length, Ratio alpha, double *x, Ratio beta, const double *z,
                  double *p) {
-    Job job = {(Cpu *)device, length, value_of(alpha), value_of(beta), {z}, {x, p}};
-    run(advance_share, &job, length);
+    Operands operands = {(Cpu *)device, length, value_of(alpha), value_of(beta), {z}, {x, p}};
+    run(advance_share, &operands, length);
 }
 
 static void transfer_share(void *context, Team team) {
-    const Transfer job = *(Transfer *)context;
-    const Range share = team_share(team, job.count);
+    const Transfer operands = *(Transfer *)context;
+    const Range share = team_share(team, operands.count);
     for (int64_t k = share.begin; k < share.end; k++) {
         if (k + PREFETCH_ITEMS < share.end) {
-            if (job.from) __builtin_prefetch(job.source + job.from[k + PREFETCH_ITEMS]);
-            if (job.to) __builtin_prefetch(job.target + job.to[k + PREFETCH_ITEMS]);
+            if (operands.from)
+                __builtin_prefetch(operands.source + operands.from[k + PREFETCH_ITEMS]);
+            if (operands.to) __builtin_prefetch(operands.target + operands.to[k + PREFETCH_ITEMS]);
         }
-        const double value = job.source[job.from ? job.from[k] : k];
-        double *target = &job.target[job.to ? job.to[k] : k];
-        *target = job.update == ASSIGN ? value : *target + (job.update == ADD ? value : -value);
+        const double value = operands.source[operands.from ? operands.from[k] : k];
+        double *target = &operands.target[operands.to ? operands.to[k] : k];
+        *target =
+            operands.update == ASSIGN ? value : *target + (operands.update == ADD ? value : -value);
     }
 }
 
@@ -116,15 +120,15 @@ void cpu_transfer(Device *device, Transfer transfer) {
 }
 
 static void invert_share(void *context, Team team) {
-    const Job *job = context;
-    const Range range = range_of(job, team);
+    const Operands *operands = context;
+    const Range range = range_of(operands, team);
     for (int64_t i = range.begin; i < range.end; i++)
-        job->out[0][i] = job->in[0][i] == 0.0 ? 0.0 : 1.0 / job->in[0][i];
+        operands->out[0][i] = operands->in[0][i] == 0.0 ? 0.0 : 1.0 / operands->in[0][i];
 }
 
 double *cpu_invert(Cpu *cpu, Row length, const double *diagonal) {
     double *inverse = cpu->base.ops->allocate(&cpu->base, length, sizeof(double));
-    run(invert_share, &(Job){cpu, length, .in = {diagonal}, .out = {inverse}}, length);
+    run(invert_share, &(Operands){cpu, length, .in = {diagonal}, .out = {inverse}}, length);
     return inverse;
 }
 
@@ -136,7 +140,7 @@ double cpu_measure_bandwidth(Device *device, size_t bytes) {
     double best = 0.0;
     for (int pass = 0; pass < BANDWIDTH_PASSES; pass++) {
         const double start = clock_seconds();
-        threads_run(dot_share, &(Job){(Cpu *)device, (int64_t)length, .in = {x, y}});
+        threads_run(dot_share, &(Operands){(Cpu *)device, (int64_t)length, .in = {x, y}});
         const double rate = 2.0 * (double)memory_bytes(x) / (clock_seconds() - start);
         if (rate > best) best = rate;
     }

@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -30,11 +31,14 @@ static inline void progress_publish(Progress *progress, int64_t count) {
     atomic_store_explicit(&progress->count, count, memory_order_release);
 }
 
-/* On return, all that the owner wrote before it published `count` is visible. */
+/* If so, all that the owner wrote before it published `count` is visible. */
+static inline bool progress_has(Progress *progress, int64_t count) {
+    return atomic_load_explicit(&progress->count, memory_order_acquire) >= count;
+}
+
 static inline void progress_await(Progress *progress, int64_t count) {
     int polls = 0;
-    while (atomic_load_explicit(&progress->count, memory_order_acquire) < count)
-        progress_pause(&polls);
+    while (!progress_has(progress, count)) progress_pause(&polls);
 }
 
 /* Only while no thread uses them. */

@@ -28,14 +28,21 @@ PORTABLE int color_turn(int color, int colors) {
 /* Gives each colour its turn in a forward sweep. touches[c] is the most neighbours of colour c that
  * any injected row has; on the coarsest level, the rows of colour 0 stand in for the injected ones.
  *
- * A symmetric sweep leaves no residual in the colour that it starts with, so starting near the
- * injected rows would starve the coarse levels. Colours that touch them most go first, ties go to
- * the higher colour, and so the injected rows' own colour, which touches none, goes last. */
+ * A symmetric sweep leaves no residual in the colour that it starts with, so starting at the
+ * injected rows would starve the coarse levels. Colours that touch them most go first, and so their
+ * own colour, which touches none, goes last. A tie goes to the colour nearest in number to the
+ * previous turn's: its rows are nearest too, which keeps tiles shallow. */
 PORTABLE void color_turns(int colors, const int *touches, int *turn) {
-    for (int color = 0; color < colors; color++) {
-        turn[color] = 0;
-        for (int other = 0; other < colors; other++)
-            turn[color] += touches[other] > touches[color] ||
-                           (touches[other] == touches[color] && other > color);
+    for (int color = 0; color < colors; color++) turn[color] = -1;
+    for (int next = 0, previous = colors; next < colors; next++) {
+        int best = -1;
+        for (int color = 0; color < colors; color++) {
+            if (turn[color] >= 0) continue;
+            const bool is_nearer = color + best < 2 * previous;
+            if (best < 0 || touches[color] > touches[best] ||
+                (touches[color] == touches[best] && is_nearer))
+                best = color;
+        }
+        turn[previous = best] = next;
     }
 }

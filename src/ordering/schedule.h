@@ -1,15 +1,13 @@
-/* The order in which a Gauss-Seidel sweep visits a level's rows, made from the graph alone.
+/* Where a level's rows lie in a vector, and when a sweep visits them. It is made from the graph and
+ * the injection list alone. docs/architecture.md has a drawing.
  *
- * Rows are laid out in slices of `lanes` rows that do not depend on each other. A bundle is `depth`
- * consecutive slices that must run in order; a lane of a bundle holds one block. A stage is a set
- * of bundles that do not depend on each other, and each thread has one piece of it. A forward sweep
- * takes the stages in order, and a backward sweep is its exact reverse.
- *
- * Slices are numbered thread by thread, then stage by stage, so each thread owns one contiguous
- * range of every vector. With one thread, positions ascend in the order of the forward sweep. */
+ * A slice is `lanes` rows that do not depend on each other. A bundle is `depth` consecutive slices
+ * that must run in order; a lane of a bundle holds one block. A piece is some bundles of one stage
+ * that one thread sweeps together. Each thread's pieces are consecutive in a vector, in the order
+ * of its forward sweep. */
 #pragma once
 
-#include "base/method.h"
+#include "ordering/request.h"
 #include "problem/matrix.h"
 
 typedef struct {
@@ -18,6 +16,19 @@ typedef struct {
     Row depth;
 } Piece;
 
+enum { NEVER = -1 };
+
+/* The times of a piece's steps. It is safe to take all threads' steps in order of time if, at each
+ * time, the forward steps go first, by rising stage; then the backward ones, by falling stage; and
+ * then the residuals. */
+typedef struct {
+    int stage;
+    int forward, backward;
+    int residual; /* NEVER if the piece's residual is not formed along with the sweep. */
+    /* Whether its matrix should still be in the cache for its backward step, and for that. */
+    bool stays_cached, residual_is_cached;
+} Timing;
+
 typedef struct {
     Smoother smoother; /* Never SMOOTHER_AUTO. */
     int lanes, threads, stages;
@@ -25,17 +36,15 @@ typedef struct {
     Row length;     /* Positions, padding included. */
     Row *position;  /* For each row. */
     Row *row;       /* For each position; -1 for padding. */
-    Piece *piece;   /* piece[thread * stages + stage]. */
-} Schedule;
 
-typedef struct {
-    Smoother smoother;
-    int level;              /* For `auto`: coarser levels cost fewer iterations when reordered. */
-    int lanes;              /* Rows in a slice. */
-    int threads;            /* Pieces in a stage. */
-    int workers;            /* Bundles that the machine runs at once: `threads` on a CPU. */
-    int block_size, colors; /* As in Method. */
-} ScheduleRequest;
+    /* Thread t has those from first_piece[t] up to first_piece[t + 1]. Without tiles, that is one
+     * for each stage. */
+    int *first_piece;
+    Piece *piece;
+    Timing *timing;
+    int tiles;           /* In each thread's region; 0 for a layout stage by stage. */
+    bool forms_residual; /* Its residual steps cover the injected rows. */
+} Schedule;
 
 /* Reads only graph->rows, start and column, from host memory. */
 Schedule schedule_create(const Matrix *graph, ScheduleRequest request);

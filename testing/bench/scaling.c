@@ -1,9 +1,9 @@
 /* Usage: scaling [SIDE [RANK_GBYTES_PER_SECOND]]
- * A model of weak scaling. The messages and their sizes are those of the real halo plans; the
+ * A model of weak scaling. The messages and their sizes are those of the real boxes; the
  * network's figures are assumptions, and nothing is taken to overlap. */
 #include "config/config.h"
 #include "config/process_grid.h"
-#include "problem/halo.h"
+#include "problem/box.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ static const double BYTES_PER_ROW = 1280.0;         /* What the tuned kernels mo
  * lines that packing and adding its terms touch. */
 static const double BYTES_PER_HALO_COLUMN = 9 * 11.0 + 4 * 64.0;
 
-enum { REDUCTIONS = 2 };
+enum { REDUCTIONS = 3 };
 
 static void print_projection(int side, double memory_rate, int ranks) {
     const ProcessGrid grid = process_grid_default(ranks);
@@ -24,11 +24,10 @@ static void print_projection(int side, double memory_rate, int ranks) {
     double messages = 0.0, columns = 0.0;
     for (int level = 0; level < LEVELS - 1; level++) {
         const Box box = box_of_rank(&domain, middle, level);
-        Halo halo = halo_create(&box);
         const int exchanges = level == 0 ? 3 : 2; /* The residual, the post-smoother, and SpMV. */
-        messages += exchanges * halo.peers;
-        columns += (double)exchanges * halo.count;
-        halo_destroy(&halo);
+        for (int direction = 0; direction < DIRECTIONS; direction++)
+            messages += exchanges * (box.neighbour[direction] >= 0);
+        columns += (double)exchanges * (box.columns - box.rows);
     }
     const double alone = pow(side, 3) * BYTES_PER_ROW / memory_rate;
     const double extra = (messages + REDUCTIONS * 2 * ceil(log2(ranks))) * MESSAGE_SECONDS +

@@ -35,14 +35,19 @@ static void print_efficiencies(const Problem *problem, Smoother smoother, int th
     printf("| %7d | %-8s |", threads, SMOOTHER_NAMES[smoother]);
     for (int level = 0; level < LEVELS; level++) {
         const Matrix *graph = &problem->level[level].matrix;
-        const ScheduleRequest request = {smoother, level, VECTOR_GRAIN, threads, threads, 0, 0};
-        Staging staging = choose_staging(graph, request);
-        const double efficiency = sweep_efficiency(&staging, graph->rows, request);
+        Ordering ordering = {graph,
+                             texture_create(graph),
+                             {smoother, level, VECTOR_GRAIN, threads, .workers = threads}};
+        Staging staging = choose_staging(&ordering);
+        StageSizes sizes = stage_sizes_create(&staging);
+        const double efficiency = sweep_efficiency(&sizes, graph->rows, ordering.request);
         const double swept = (double)graph->start[graph->rows] * (level < LEVELS - 1 ? 5 : 2);
         work += swept;
         time += swept / efficiency;
-        printf(" %-5s %3.0f%% |", SMOOTHER_NAMES[staging.smoother], 100 * efficiency);
+        printf(" %6.0f%% |", 100 * efficiency);
+        stage_sizes_destroy(&sizes);
         staging_destroy(&staging);
+        texture_destroy(&ordering.texture);
     }
     printf(" %6.0f%% |\n", 100 * work / time);
 }
@@ -58,10 +63,10 @@ int main(int argc, char **argv) {
     Device *device = cpu_create("auto", &refusal);
     Problem *problem = problem_create(device, &domain, stencil_of_hpcg(), true);
     printf("Modelled efficiency of the sweeps at %d^3:\n\n", side);
-    printf("| Threads | Smoother | Level 0    | Level 1    | Level 2    | Level 3    | V-cycle |\n"
+    printf("| Threads | Smoother | Level 0 | Level 1 | Level 2 | Level 3 | V-cycle |\n"
            "|---|---|---|---|---|---|---|\n");
     for (int threads = 8; threads <= 128; threads *= 4)
-        for (Smoother smoother = SMOOTHER_AUTO; smoother <= SMOOTHER_COLOR; smoother++)
+        for (Smoother smoother = SMOOTHER_LEVEL; smoother < SMOOTHERS; smoother++)
             print_efficiencies(problem, smoother, threads);
     problem_destroy(problem);
     device->ops->destroy(device);

@@ -5,6 +5,7 @@
 #include "sweep_order.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The same vector twice: for the plain loops in natural order, and for the back end. */
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     double *sum;            /* In the device's memory; NULL without fused dot products. */
     uint64_t seed;
     double worst;
+    uint64_t fingerprint;
 } Check;
 
 static Row rows_of(const Check *check, int level) {
@@ -64,6 +66,9 @@ static void compare(Check *check, Pair pair) {
     for (Row row = 0; row < rows_of(check, pair.level); row++) {
         double *found = &placed[check->position[pair.level][row]];
         note_error(check, fabs(*found - pair.natural[row]) / size);
+        uint64_t bits;
+        memcpy(&bits, found, sizeof bits);
+        check->fingerprint = (check->fingerprint ^ bits) * UINT64_C(0x100000001b3) + 1;
         *found = 0.0;
     }
     for (Row at = 0; at < check->backend->layout[pair.level].length; at++)
@@ -198,9 +203,10 @@ static void check_operations(Check *check) {
     for (int level = 0; level < LEVELS; level++) check_level(check, level);
 }
 
-double kernel_error(Device *device, Method method, TestProblem problem) {
+KernelFindings kernel_check(Device *device, Method method, TestProblem problem) {
     Check check = {.device = device, .host = test_problem_create(problem), .seed = ~problem.seed};
-    Problem *sent = test_problem_send(&check.host, device, method.kernels != KERNELS_STENCIL);
+    Problem *sent =
+        test_problem_send(&check.host, device, KERNEL_SET[method.kernels].storage != STORAGE_NONE);
     Backend *backend = check.backend = device->ops->create_backend(device, sent, &method);
     if (uses(backend->techniques, TECHNIQUE_FUSED_DOTS))
         check.sum = device->ops->allocate(device, 1, sizeof(double));
@@ -209,10 +215,10 @@ double kernel_error(Device *device, Method method, TestProblem problem) {
             memory_allocate(rows_of(&check, level), sizeof(Row));
         device->ops->read(device, position, backend->layout[level].position,
                           memory_bytes(position));
-        check.order[level] =
-            sweep_order(backend, method, problem, &check.host.level[level], level, position);
+        check.order[level] = sweep_order(backend, method, problem, &check.host, level, position);
     }
     check_operations(&check);
+    const bool tiles = strstr(backend->layout[0].detail, "tiles");
     for (int level = 0; level < LEVELS; level++) {
         memory_release(check.position[level]);
         memory_release(check.order[level]);
@@ -221,5 +227,9 @@ double kernel_error(Device *device, Method method, TestProblem problem) {
     backend->ops->destroy(backend);
     problem_destroy(sent);
     test_problem_destroy(&check.host);
-    return check.worst;
+    return (KernelFindings){check.worst, check.fingerprint, tiles};
+}
+
+double kernel_error(Device *device, Method method, TestProblem problem) {
+    return kernel_check(device, method, problem).error;
 }

@@ -4,5 +4,5 @@
 
 /* A level's rows in the order of the back end's forward sweep, worked out without its kernels.
  * `position` is its layout's, in host memory. Free the list with memory_release(). */
-Row *sweep_order(const Backend *backend, Method method, TestProblem wanted, const Level *level,
-                 int depth, const Row *position);
+Row *sweep_order(const Backend *backend, Method method, TestProblem wanted, const Problem *problem,
+                 int level, const Row *position);

@@ -17,18 +17,19 @@ static Method method_of(Kernels kernels, Smoother smoother) {
     return (Method){.kernels = kernels, .smoother = {smoother, smoother, smoother, smoother}};
 }
 
-static void expect_right(const char *instruction_set, int threads, Method method,
-                         TestProblem problem) {
+static KernelFindings expect_right(const char *instruction_set, int threads, Method method,
+                                   TestProblem problem) {
     Refusal refusal;
     threads_set_count(threads);
     Device *device = cpu_create(instruction_set, &refusal);
-    const double error = kernel_error(device, method, problem);
+    const KernelFindings found = kernel_check(device, method, problem);
     const size_t leaked = device->live_bytes;
     device->ops->destroy(device);
-    if (!(error < ROUNDING))
-        fail_msg("Error %g: %s, %d threads, kernels %d, smoother %d, seed %d.", error,
+    if (!(found.error < ROUNDING))
+        fail_msg("Error %g: %s, %d threads, kernels %d, smoother %d, seed %d.", found.error,
                  instruction_set, threads, method.kernels, method.smoother[0], (int)problem.seed);
     assert_int_equal(leaked, 0);
+    return found;
 }
 
 /* Every instruction set and smoother, tuned and strict, with the thread counts by turns. */
@@ -92,6 +93,43 @@ static void right_with_mixed_smoothers_and_many_threads(void **state) {
     expect_right("auto", 64, method_of(KERNELS_TUNED, SMOOTHER_AUTO), box);
 }
 
+static void tiles_change_no_bit_whatever_the_cache_and_the_threads(void **state) {
+    (void)state;
+    const TestProblem problems[] = {
+        {TEST_STENCIL, 650, .domain = {24, 64, 24, 3, 3, 3, 0, 0, 0}, .rank = 13},
+        {TEST_UNSTRUCTURED, 651, 24000, .reach = 40},
+        {TEST_UNSTRUCTURED, 652, 16000, .reach = 16000},
+    };
+    for (int index = 0; index < 6; index++) {
+        Method method = method_of(index % 2 ? KERNELS_STRICT : KERNELS_TUNED,
+                                  index % 4 == 3 ? SMOOTHER_BLOCK : SMOOTHER_COLOR);
+        method.cache = 1 << 30;
+        method.without = 1 << TECHNIQUE_TILING;
+        const KernelFindings untiled = expect_right("auto", 1, method, problems[index / 2]);
+        assert_false(untiled.has_tiles);
+        for (int trial = 0; trial < 4; trial++) {
+            method.cache = 4096 << 3 * trial;
+            method.without = trial == 2 ? 1 << TECHNIQUE_TILING : 0;
+            const int threads = 1 + (index + 2 * trial) % 6;
+            const KernelFindings tiled = expect_right("auto", threads, method, problems[index / 2]);
+            assert_int_equal(tiled.fingerprint, untiled.fingerprint);
+            if (index < 2 && trial == 0) assert_true(tiled.has_tiles);
+        }
+    }
+}
+
+static void right_without_each_technique(void **state) {
+    (void)state;
+    for (Technique technique = 0; technique < TECHNIQUES; technique++)
+        for (Smoother smoother = SMOOTHER_LEVEL; smoother <= SMOOTHER_COLOR; smoother++) {
+            Method method = method_of(KERNELS_TUNED, smoother);
+            method.without = 1U << technique;
+            method.cache = 16 << 10;
+            expect_right("auto", THREAD_COUNTS[(technique + smoother) % 3], method,
+                         (TestProblem){TEST_UNSTRUCTURED, 670 + technique, 6000, .reach = 30});
+        }
+}
+
 static void reference_kernels_are_right(void **state) {
     (void)state;
     expect_right("auto", 2, method_of(KERNELS_REFERENCE, SMOOTHER_AUTO),
@@ -132,18 +170,19 @@ static void the_check_notices_another_order(void **state) {
 
 static void a_slot_is_narrow_exactly_when_it_fits(void **state) {
     (void)state;
-    Entries rows[SLICE] = {0};
+    SliceDraft draft = draft_create(2);
     for (int lane = 0; lane < SLICE; lane++) {
-        entries_add(&rows[lane], lane == 0 ? 1000 + UINT16_MAX : 1000, 1.0);
-        entries_add(&rows[lane], lane == 0 ? 1002 + UINT16_MAX : 1001, 1.0);
+        entries_add(&draft.lane[lane], lane == 0 ? 1000 + UINT16_MAX : 1000, 0);
+        entries_add(&draft.lane[lane], lane == 0 ? 1002 + UINT16_MAX : 1001, 1);
     }
     Stream stream = stream_create(0, 0, true);
-    stream_append(&stream, rows, true);
-    assert_int_equal(stream.end.run - stream.begin.run, 2);
-    assert_false(stream.begin.run[0].wide);
-    assert_int_equal(stream.begin.index[0], UINT16_MAX);
-    assert_true(stream.begin.run[1].wide);
+    stream_append(&stream, &draft, true);
+    assert_int_equal(stream.end.run, 2);
+    assert_false(stream.run[0].wide);
+    assert_int_equal(stream.index[0], UINT16_MAX);
+    assert_true(stream.run[1].wide);
     stream_destroy(&stream);
+    draft_destroy(&draft);
 }
 
 int main(void) {
@@ -154,6 +193,8 @@ int main(void) {
         cmocka_unit_test(right_on_a_box_with_neighbours_all_round),
         cmocka_unit_test(right_with_any_block_size_and_colours),
         cmocka_unit_test(right_with_mixed_smoothers_and_many_threads),
+        cmocka_unit_test(tiles_change_no_bit_whatever_the_cache_and_the_threads),
+        cmocka_unit_test(right_without_each_technique),
         cmocka_unit_test(reference_kernels_are_right),
         cmocka_unit_test(matrix_free_kernels_are_right),
         cmocka_unit_test(the_check_notices_another_order),

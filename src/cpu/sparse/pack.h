@@ -2,16 +2,16 @@
 #pragma once
 
 #include "cpu/sparse/injection.h"
+#include "solver/traffic.h"
 
 typedef struct {
-    Share *share; /* One for each thread. */
+    Portion *portion; /* One for each thread. */
     double *diagonal;
     Injection injection; /* Empty on the coarsest level. */
-    size_t lower_bytes, upper_bytes, injected_bytes, coupling_bytes, task_bytes;
+    bool forms_residual; /* As its schedule does. */
+    PartSizes parts;
+    size_t bytes; /* That the portions hold. */
 } PackedLevel;
-
-/* More batches free the CSR matrix sooner; each ends with the threads waiting for each other. */
-enum { PACKING_BATCHES = 64 };
 
 /* Takes over the injection, and consumes the matrix's columns and values. Each thread packs, and so
  * first touches, what it will sweep. */

@@ -5,141 +5,144 @@
 
 #include <string.h>
 
-/* A slice's columns, slot by slot. */
-typedef struct {
-    int count;
-    Row column[MAX_ROW_ENTRIES][SLICE];
-} Slots;
-
-/* A stream has this much more address space than it should need, and grows by as much when it is
- * full. More makes copying rarer; less suits jobs whose address space is limited. */
-static size_t with_headroom(size_t bytes) {
-    return bytes + bytes / 4;
+SliceDraft draft_create(int longest_row) {
+    SliceDraft draft = {.slot = memory_allocate(longest_row, sizeof *draft.slot)};
+    for (int lane = 0; lane < SLICE; lane++)
+        draft.lane[lane] = (Entries){.column = memory_allocate(longest_row, sizeof(Row)),
+                                     .source = memory_allocate(longest_row, sizeof(int)),
+                                     .slot = memory_allocate(longest_row, sizeof(int))};
+    return draft;
 }
 
-static void *reserve(size_t expected) {
+void draft_destroy(SliceDraft *draft) {
+    memory_release(draft->slot);
+    for (int lane = 0; lane < SLICE; lane++) {
+        memory_release(draft->lane[lane].column);
+        memory_release(draft->lane[lane].source);
+        memory_release(draft->lane[lane].slot);
+    }
+}
+
+/* An array has this much more address space than it should need, and grows by as much when it is
+ * full. More makes copying rarer; less suits jobs whose address space is limited. */
+static size_t with_headroom(size_t bytes) {
+    return bytes + bytes / 2;
+}
+
+void *stream_reserve(size_t expected) {
     return memory_reserve(with_headroom(expected), expected);
 }
 
+void *stream_room(void *array, size_t bytes) {
+    return bytes <= memory_bytes(array) ? array : memory_resize(array, with_headroom(bytes));
+}
+
+static size_t index_bytes(bool short_indices) {
+    return short_indices ? sizeof(uint16_t) : sizeof(Row);
+}
+
 Stream stream_create(Row slices, Offset expected_entries, bool short_indices) {
-    const size_t entries = (size_t)expected_entries;
-    const Cursor begin = {
-        .run = reserve(slices * sizeof(Run)),
-        .index = reserve(entries * (short_indices ? sizeof(uint16_t) : sizeof(Row))),
-        .value = reserve(entries * sizeof(double)),
-    };
-    return (Stream){begin, begin};
+    return (Stream){.run = stream_reserve(2 * sizeof(SlotRun) * slices),
+                    .index = stream_reserve((size_t)expected_entries * index_bytes(short_indices))};
 }
 
-/* Makes each array large enough for `spare_slots` more slots of any kind or, with none, exact. */
-static void fit(Stream *stream, size_t spare_slots) {
-    static const size_t SLOT_BYTES[] = {sizeof(Run), SLICE * sizeof(Row), SLICE * sizeof(double)};
-    void *begin[] = {stream->begin.run, stream->begin.index, stream->begin.value};
-    void *end[] = {stream->end.run, stream->end.index, stream->end.value};
-    for (int array = 0; array < 3; array++) {
-        const size_t used = (size_t)((char *)end[array] - (char *)begin[array]);
-        const size_t needed = used + spare_slots * SLOT_BYTES[array];
-        if (spare_slots && needed <= memory_bytes(begin[array])) continue;
-        begin[array] = memory_resize(begin[array], spare_slots ? with_headroom(needed) : needed);
-        end[array] = (char *)begin[array] + used;
-    }
-    *stream = (Stream){{begin[0], begin[1], begin[2]}, {end[0], end[1], end[2]}};
-}
-
-/* Where each of the pattern's entries is stored: by ascending column, which makes runs long. */
-static void rank_entries(const Entries *pattern, int *rank) {
-    for (int entry = 0; entry < pattern->count; entry++) {
-        int below = 0;
-        for (int other = 0; other < pattern->count; other++)
-            below += pattern->column[other] < pattern->column[entry];
-        rank[entry] = below;
-    }
+double stream_footprint(double rows, double entries, bool short_indices) {
+    const double runs_per_slice = short_indices ? 2.0 : 1.0;
+    return entries * (double)(sizeof(double) + index_bytes(short_indices)) +
+           rows / SLICE * runs_per_slice * sizeof(SlotRun);
 }
 
 /* A short row is spread over the slots. Those that it skips keep a zero, at the pattern's column.
  */
-static void fill_lane(Slots *slots, double *value, int lane, const Entries *row,
-                      const Entries *pattern, const int *rank) {
+static void fill_lane(Row (*slots)[SLICE], int lane, const Entries *row, const Entries *pattern) {
     const int count = row->count, spare = pattern->count - count;
-    for (int slot = 0; spare && slot < pattern->count; slot++)
-        slots->column[rank[slot]][lane] = pattern->column[slot];
+    const Row *restrict column = row->column;
+    int *restrict slot_of = row->slot;
+    for (int slot = 0; spare && slot < count + spare; slot++)
+        slots[slot][lane] = pattern->column[slot];
     for (int entry = 0, slot = 0; entry < count; entry++, slot++) {
-        if (spare) slot = slot_for(row->column[entry], pattern->column, slot, entry + spare);
-        slots->column[rank[slot]][lane] = row->column[entry];
-        value[rank[slot] * SLICE + lane] = row->value[entry];
+        if (spare) slot = slot_for(column[entry], pattern->column, slot, entry + spare);
+        slots[slot][lane] = column[entry];
+        slot_of[entry] = slot;
     }
 }
 
-static void fill_slots(Slots *slots, double *value, const Entries rows[SLICE]) {
-    const Entries *pattern = rows;
+/* Returns the number of slots. */
+static int fill_slots(const SliceDraft *draft) {
+    const Entries *pattern = draft->lane;
     for (int lane = 1; lane < SLICE; lane++)
-        if (rows[lane].count > pattern->count) pattern = &rows[lane];
-    int rank[MAX_ROW_ENTRIES];
-    rank_entries(pattern, rank);
-    slots->count = pattern->count;
+        if (draft->lane[lane].count > pattern->count) pattern = &draft->lane[lane];
     for (int lane = 0; lane < SLICE; lane++)
-        fill_lane(slots, value, lane, &rows[lane], pattern, rank);
+        fill_lane(draft->slot, lane, &draft->lane[lane], pattern);
+    return pattern->count;
 }
 
-/* The longest run that can start at this slot. */
-static Run next_run(const Slots *slots, int first, bool short_indices) {
-    Run run = {.base = INT32_MAX, .wide = !short_indices};
-    Row run_high = 0;
-    for (int slot = first; slot < slots->count; slot++, run.slots++) {
+/* The longest run that can start with the first of these slots. */
+static SlotRun next_run(const Row *column, int slots, bool short_indices) {
+    if (slots > UINT8_MAX) slots = UINT8_MAX;
+    SlotRun run = {.base = INT32_MAX, .wide = true};
+    if (!short_indices) run.slots = (uint8_t)slots;
+    for (Row run_high = 0; run.slots < slots; run.slots++, column += SLICE) {
         Row low = INT32_MAX, high = 0;
         for (int lane = 0; lane < SLICE; lane++) {
-            const Row column = slots->column[slot][lane];
-            low = column < low ? column : low;
-            high = column > high ? column : high;
+            low = column[lane] < low ? column[lane] : low;
+            high = column[lane] > high ? column[lane] : high;
         }
-        const bool wide = !short_indices || high - low > UINT16_MAX;
+        const bool wide = high - low > UINT16_MAX;
         low = run.base < low ? run.base : low;
         high = run_high > high ? run_high : high;
-        if (slot > first && (wide != run.wide || (!wide && high - low > UINT16_MAX))) break;
+        if (run.slots && (wide != run.wide || (!wide && high - low > UINT16_MAX))) break;
         run.wide = wide;
         run.base = low;
         run_high = high;
     }
-    if (run.wide || run.slots == 0) run.base = 0;
-    run.first = first == 0;
-    run.last = first + run.slots == slots->count;
+    if (run.wide) run.base = 0;
     return run;
 }
 
-static uint16_t *write_indices(uint16_t *index, const Row *column, Run run) {
-    const size_t count = (size_t)run.slots * SLICE;
-    if (run.wide) return (uint16_t *)memcpy(index, column, count * sizeof(Row)) + 2 * count;
-    for (size_t entry = 0; entry < count; entry++)
-        index[entry] = (uint16_t)(column[entry] - run.base);
-    return index + count;
+static void append_run(Stream *stream, const Row *column, SlotRun run) {
+    Mark *end = &stream->end;
+    const int count = run.slots * SLICE, items = run.wide ? 2 * count : count;
+    stream->run = stream_room(stream->run, (size_t)(end->run + 1) * sizeof(SlotRun));
+    stream->index = stream_room(stream->index, (size_t)(end->index + items) * sizeof(uint16_t));
+    uint16_t *index = stream->index + end->index;
+    if (run.wide)
+        memcpy(index, column, count * sizeof(Row));
+    else
+        for (int entry = 0; entry < count; entry++)
+            index[entry] = (uint16_t)(column[entry] - run.base);
+    stream->run[end->run] = run;
+    *end = (Mark){end->run + 1, end->index + items, end->value + count};
 }
 
-void stream_append(Stream *stream, const Entries rows[SLICE], bool short_indices) {
-    fit(stream, MAX_ROW_ENTRIES);
-    Cursor *end = &stream->end;
-    Slots slots;
-    fill_slots(&slots, end->value, rows);
-    end->value += (size_t)slots.count * SLICE;
+void stream_append(Stream *stream, SliceDraft *draft, bool short_indices) {
+    const int slots = fill_slots(draft);
     int slot = 0;
     do {
-        const Run run = *end->run++ = next_run(&slots, slot, short_indices);
-        end->index =
-            write_indices(end->index, (const Row *)slots.column + (size_t)slot * SLICE, run);
+        const Row *column = (const Row *)(draft->slot + slot);
+        SlotRun run = next_run(column, slots - slot, short_indices);
+        run.first = slot == 0;
         slot += run.slots;
-    } while (slot < slots.count);
+        run.last = slot == slots;
+        append_run(stream, column, run);
+    } while (slot < slots);
 }
 
-void stream_settle(Stream *stream) {
-    fit(stream, 0);
+void stream_close(Stream *stream) {
+    stream->run = memory_resize(stream->run, (size_t)stream->end.run * sizeof(SlotRun));
+    stream->index = memory_resize(stream->index, (size_t)stream->end.index * sizeof(uint16_t));
+    const size_t bytes = (size_t)stream->end.value * sizeof(double);
+    stream->value = stream->value ? memory_resize(stream->value, bytes) : memory_allocate(bytes, 1);
 }
 
-size_t stream_bytes(const Stream *stream) {
-    return memory_bytes(stream->begin.run) + memory_bytes(stream->begin.index) +
-           memory_bytes(stream->begin.value);
+double stream_bytes(Mark begin, Mark end) {
+    return (double)(end.run - begin.run) * sizeof(SlotRun) +
+           (double)(end.index - begin.index) * sizeof(uint16_t) +
+           (double)(end.value - begin.value) * sizeof(double);
 }
 
 void stream_destroy(Stream *stream) {
-    memory_release(stream->begin.run);
-    memory_release(stream->begin.index);
-    memory_release(stream->begin.value);
+    memory_release(stream->run);
+    memory_release(stream->index);
+    memory_release(stream->value);
 }

@@ -1,38 +1,32 @@
-/* Cutting one thread's slices into tasks, and finding which other threads each must wait for. */
+/* Cutting each thread's pieces into segments, and putting their steps in the thread's queues. */
 #pragma once
 
 #include "cpu/sparse/slices.h"
 #include "ordering/schedule.h"
 
-/* Who sweeps each slice, and when. */
+/* What any thread may ask about a segment. */
 typedef struct {
-    int threads;
-    Row *first_slice; /* For each thread, and one past the last. */
-    int *stage;       /* For each slice. */
-} Ownership;
-
-Ownership ownership_create(const Schedule *schedule);
-void ownership_destroy(Ownership *ownership);
+    int thread, stage;
+    int task[QUEUES]; /* Its forward and its backward task, in that thread's queues. */
+    int residual;     /* Its residual task, or NEVER. */
+    bool stays_cached, residual_is_cached; /* As in Timing. */
+} SegmentPlan;
 
 typedef struct {
-    const Ownership *ownership;
-    Share *share;
-    Row *needed[2]; /* By Direction and thread: the count that the open task must see, or 0. */
-    int *peers;     /* The threads that it needs in either direction. */
-    int peer_count;
-    int waits;
-    int last_owner;
-} TaskPlanner;
+    int *first_segment; /* For each thread, and one past the last. */
+    SegmentPlan *segment;
+    int *segment_of; /* For each slice. */
+} Timetable;
 
-/* Sets the share's range and cuts it into tasks, whose waits the calls below then fill in. */
-TaskPlanner planner_create(const Ownership *ownership, const Schedule *schedule, int thread,
-                           Share *share);
+/* Gives each portion its segments, its tasks and its ring; their marks and waits are left to
+ * packing. Unless `interleaved`, a thread finishes its forward sweep before it starts the backward
+ * one, and that before the residual. */
+Timetable timetable_create(const Schedule *schedule, bool interleaved, Portion *portions);
+void timetable_destroy(Timetable *timetable);
 
-/* Notes that the open task reads another thread's slice, and returns the direction of the sweep
- * that has to wait for it. */
-Direction planner_depend(TaskPlanner *planner, Row own_slice, Row other_slice);
+static inline const SegmentPlan *timetable_at(const Timetable *timetable, Row position) {
+    return &timetable->segment[timetable->segment_of[position / SLICE]];
+}
 
-/* Gives the task the waits noted since the last call. */
-void planner_close_task(TaskPlanner *planner, Task *task);
-
-void planner_destroy(TaskPlanner *planner);
+/* Predicted bytes of the segments and tasks of this many rows. */
+double tasks_footprint(double rows);

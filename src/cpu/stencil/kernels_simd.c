@@ -1,8 +1,13 @@
+/* The matrix-free kernels. They walk along an x-line, one register of points at a time.
+ *
+ * A point's 27 terms come from nine lines, at x - 1, x and x + 1. Loading each line at all three
+ * offsets would take 27 loads, most of them unaligned. So each line is loaded once, and weighted
+ * into three sums, one for each offset. Two of the sums are then shifted by a lane. */
 #include "cpu/simd.h"
 
 enum {
     STENCIL_LINES = DIRECTIONS / 3,
-    /* How far ahead the vectors are fetched, in points: see PREFETCH_SLOTS in sparse.c. */
+    /* How far ahead the vectors are fetched, in points: see PREFETCH_SLOTS in sparse/products.h. */
     PREFETCH_POINTS = 512,
 };
 
@@ -12,40 +17,40 @@ enum {
     UPPER = LOWER << (CENTRE + 1),
 };
 
-/* What one register of each line adds to the points one to the right, level with it and one to the
- * left. Shifting these sums afterwards spares two unaligned loads for every aligned one. */
+/* by_dx[dx + 1] is the sum over the nine lines of one register of x, times the weight that a point
+ * gives to its neighbour dx away in that line. */
 typedef struct {
     Vector by_dx[3];
-} Shares;
+} LineSums;
 
-INLINE Shares shares_at(const Lattice *lattice, const double *x, int directions) {
-    Shares shares = {0};
+INLINE LineSums line_sums_at(const Lattice *lattice, const double *x, int directions) {
+    LineSums sums = {0};
 #pragma GCC unroll 9
     for (int line = 0; line < STENCIL_LINES; line++) {
         const double *source = x + (line % 3 - 1) * lattice->line + (line / 3 - 1) * lattice->plane;
 #pragma GCC unroll 3
         for (int dx = 0; dx < 3; dx++)
             if (directions >> (3 * line + dx) & 1)
-                shares.by_dx[dx] += lattice->stencil.weight[3 * line + dx] * load(source);
+                sums.by_dx[dx] += lattice->stencil.weight[3 * line + dx] * load(source);
     }
-    return shares;
+    return sums;
 }
 
-/* The shares of the registers at and behind a place, on a walk along a line. */
+/* The sums of the register in hand and of the one before it, whose end lane is shifted in. */
 typedef struct {
-    Shares here, behind;
+    LineSums here, behind;
 } Window;
 
 INLINE Window window_at(const Lattice *lattice, const double *x, int directions) {
-    return (Window){.here = shares_at(lattice, x, directions)};
+    return (Window){.here = line_sums_at(lattice, x, directions)};
 }
 
 /* The terms of these directions for the points at x. Moves the window on by one register. */
 INLINE Vector next_terms(const Lattice *lattice, Window *window, const double *x, int directions,
                          int step) {
-    const Shares ahead = shares_at(lattice, x + step * WIDTH, directions), here = window->here;
-    const Shares left = step > 0 ? window->behind : ahead,
-                 right = step > 0 ? ahead : window->behind;
+    const LineSums ahead = line_sums_at(lattice, x + step * WIDTH, directions), here = window->here;
+    const LineSums left = step > 0 ? window->behind : ahead,
+                   right = step > 0 ? ahead : window->behind;
     *window = (Window){ahead, here};
     return here.by_dx[1] + shifted(here.by_dx[0], +1, left.by_dx[0]) +
            shifted(here.by_dx[2], -1, right.by_dx[2]);
@@ -85,7 +90,7 @@ static void restrict_residual(const Lattice *shared, const Lattice *coarse, Line
         Window window = window_at(&fine, x + start, LOWER | UPPER);
         for (int i = 0; i < fine.nx; i += WIDTH) {
             const double *at = x + start + i;
-            for (int ahead = 0; ahead < 4; ahead++) /* The lines that the next but one adds. */
+            for (int ahead = 0; ahead < 4; ahead++) /* Lines that are needed two coarse lines on. */
                 __builtin_prefetch(at + ahead / 2 * fine.plane + (4 + ahead % 2) * fine.line);
             __builtin_prefetch(r + start + i + 4 * fine.line);
             const Vector residual = load(r + start + i) - load(diagonal + i) * load(at) -
@@ -108,10 +113,11 @@ INLINE Vector solve_recurrence(Vector a, Vector b, Vector before, int step) {
     return b + a * before[step > 0 ? WIDTH - 1 : 0];
 }
 
-/* Gauss-Seidel in natural order. Only the neighbour just solved stands in the way of SIMD, and it
- * is a first-order recurrence along the line. So a first pass leaves all else in x, and a second
- * solves the recurrence. From zero, the forward sweep has no U terms, and the backward one starts
- * from the forward one's result in place of r - Lx. */
+/* Gauss-Seidel in natural order takes two passes over a line, since each point needs the one just
+ * before it: x[i] = b[i] + a[i] x[i - step].
+ *
+ * This first pass leaves b in x: all of the formula but that one term. It is (r - terms) / d. In a
+ * sweep from zero, the forward half has no U terms, and the backward half is x - Ux / d. */
 INLINE void prepare_line(const Lattice *lattice, const double *r, double *x, const double *inverses,
                          bool from_zero, int step) {
     const int just_solved = 1 << (CENTRE - step);
@@ -130,8 +136,9 @@ INLINE void prepare_line(const Lattice *lattice, const double *r, double *x, con
     }
 }
 
-/* Returns the line's r.x, unless r is NULL. With `uniform`, all registers have the same inverses,
- * and the compiler takes half of the recurrence's work out of the loop. */
+/* The second pass solves the recurrence. Returns the line's r.x, unless r is NULL. With `uniform`,
+ * all registers have the same inverses, and the compiler takes half of the recurrence's work out of
+ * the loop. */
 INLINE Vector solve_line(const Lattice *lattice, const double *r, double *x, const double *inverses,
                          bool uniform, int step) {
     const int last = (lattice->nx - 1) / WIDTH * WIDTH, first = step > 0 ? 0 : last;

@@ -1,4 +1,4 @@
-#include "ordering/blocks.h"
+#include "ordering/texture.h"
 
 #include "base/memory.h"
 #include "machine/threads.h"
@@ -6,11 +6,11 @@
 typedef struct {
     const Matrix *graph;
     Row *gap; /* How far back each row's nearest earlier neighbour is; 0 if it has none. */
-} GapJob;
+} Gaps;
 
 static void find_gaps(void *context, Team team) {
-    const GapJob *job = context;
-    const Matrix *graph = job->graph;
+    const Gaps *gaps = context;
+    const Matrix *graph = gaps->graph;
     const Range share = team_share(team, graph->rows);
     for (Row row = (Row)share.begin; row < share.end; row++) {
         /* As unsigned numbers, the distances to later rows are huge. */
@@ -19,7 +19,7 @@ static void find_gaps(void *context, Team team) {
             const uint32_t between = (uint32_t)(row - 1 - graph->column[entry]);
             nearest = between < nearest ? between : nearest;
         }
-        job->gap[row] = nearest < (uint32_t)row ? (Row)nearest + 1 : 0;
+        gaps->gap[row] = nearest < (uint32_t)row ? (Row)nearest + 1 : 0;
     }
 }
 
@@ -34,24 +34,28 @@ static Row longest_of(const Row *first, Row count) {
     return longest;
 }
 
+Row stretches_longest(const Stretches *stretches) {
+    return stretches->first ? longest_of(stretches->first, stretches->count) : 1;
+}
+
 Texture texture_create(const Matrix *graph) {
-    GapJob job = {graph, memory_allocate(graph->rows, sizeof(Row))};
-    threads_run(find_gaps, &job);
+    Gaps gaps = {graph, memory_allocate(graph->rows, sizeof(Row))};
+    threads_run(find_gaps, &gaps);
     Stretches chains = stretches_reserve(graph->rows);
     Row widest = 0;
     for (Row row = 0; row < graph->rows; row++) {
-        if (job.gap[row] == 1) continue;
+        if (gaps.gap[row] == 1) continue;
         chains.first[chains.count++] = row;
-        if (job.gap[row] > widest) widest = job.gap[row];
+        if (gaps.gap[row] > widest) widest = gaps.gap[row];
     }
     Stretches sheets = stretches_reserve(chains.count);
     for (Row chain = 0; chain < chains.count; chain++) {
         const Row row = chains.first[chain];
-        if (row == 0 || job.gap[row] > widest / 2) sheets.first[sheets.count++] = row;
+        if (row == 0 || gaps.gap[row] > widest / 2) sheets.first[sheets.count++] = row;
     }
     chains.first[chains.count] = sheets.first[sheets.count] = graph->rows;
-    memory_release(job.gap);
-    return (Texture){chains, sheets, longest_of(chains.first, chains.count)};
+    memory_release(gaps.gap);
+    return (Texture){chains, sheets};
 }
 
 void texture_destroy(Texture *texture) {

@@ -1,0 +1,67 @@
+/* A slice's product with x: the inner loop of every sparse kernel. */
+#pragma once
+
+#include "cpu/sparse/gather.h"
+
+enum {
+    REGISTERS = SLICE / WIDTH,
+    /* How far ahead the matrix is fetched. It must cover the memory's latency, and still be in the
+     * nearest cache when its turn comes. */
+    PREFETCH_SLOTS = 96,
+    PREFETCH_ROWS = 128, /* The same for the vectors. */
+};
+
+/* One value for each row of a slice. */
+typedef struct {
+    Vector part[REGISTERS];
+} Slice;
+
+/* A place between two slices of a stream. */
+typedef struct {
+    const SlotRun *run;
+    const uint16_t *index;
+    const double *value;
+} Cursor;
+
+INLINE Cursor cursor_at(const Stream *stream, Mark mark) {
+    return (Cursor){stream->run + mark.run, stream->index + mark.index, stream->value + mark.value};
+}
+
+INLINE void add_run(Slice *sum, Cursor *at, const double *x, int slots, bool wide, int step) {
+    const int index_stride = wide ? 2 * SLICE : SLICE;
+    for (int slot = 0; slot < slots; slot++) {
+        if (step < 0) at->value -= SLICE, at->index -= index_stride;
+        __builtin_prefetch(at->value + step * PREFETCH_SLOTS * SLICE);
+        __builtin_prefetch(at->index + step * PREFETCH_SLOTS * index_stride);
+        for (int part = 0; part < REGISTERS; part++) {
+            const Vector operand = wide
+                                       ? gather_wide(x, (const WideIndex *)at->index + part * WIDTH)
+                                       : gather_narrow(x, at->index + part * WIDTH);
+            sum->part[part] += load(at->value + part * WIDTH) * operand;
+        }
+        if (step > 0) at->value += SLICE, at->index += index_stride;
+    }
+    if (slots == 0) return;
+    /* The run's last column is the likeliest to be reaching into x that is not cached yet. */
+    const ptrdiff_t last = step > 0 ? -1 : 0;
+    const Row column = wide ? ((const WideIndex *)at->index)[last] : at->index[last];
+    __builtin_prefetch(x + column + step * PREFETCH_ROWS);
+}
+
+/* The product with x of the slice after the cursor or, with a step of -1, the one before it. */
+INLINE Slice next_product(Cursor *at, const double *x, int step) {
+    Slice sum = {0};
+    for (bool more = true; more;) {
+        const SlotRun *run = step > 0 ? at->run++ : --at->run;
+        if (run->wide)
+            add_run(&sum, at, x, run->slots, true, step);
+        else
+            add_run(&sum, at, x + run->base, run->slots, false, step);
+        more = !(step > 0 ? run->last : run->first);
+    }
+    return sum;
+}
+
+INLINE void prefetch_slice(const double *vector, size_t first_row, int step) {
+    __builtin_prefetch(vector + first_row + step * PREFETCH_ROWS);
+}
