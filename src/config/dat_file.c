@@ -8,7 +8,7 @@
 
 enum { BOX_LINE = 3 }; /* Where the reference code looks for the box. */
 
-/* A line of whole numbers, which set consecutive options. */
+/* Whole numbers that set consecutive options. As in the reference code, they may span lines. */
 typedef struct {
     OptionId first;
     int count;
@@ -38,36 +38,42 @@ static bool is_comment(const char *text) {
            strcspn(text, "0123456789") >= strcspn(text, " \t");
 }
 
-/* Changes no setting unless the whole line fits. `settings` may be NULL. */
-static bool scan_numbers(const Line *line, const NumberLine *form, Settings *settings) {
+/* Reads the numbers from line `first` on, and returns the line after them; or 0, and changes no
+ * setting. `settings` may be NULL. */
+static int scan_numbers(const DatText *text, int first, const NumberLine *form,
+                        Settings *settings) {
     Setting found[3];
-    const char *at = line->text;
+    int next = first;
+    const char *at = "";
     for (int i = 0; i < form->count; i++) {
-        if (i > 0) at = skip_separator(at);
-        if (!isdigit((unsigned char)*at)) return false;
+        if (is_comment(at) && next == text->count) return 0;
+        at = is_comment(at) ? text->line[next++].text : skip_separator(at);
+        if (!isdigit((unsigned char)*at)) return 0;
         char *end = NULL;
         const long long value = strtoll(at, &end, 10);
-        if (value > INT_MAX) return false;
-        found[i] = (Setting){.given = true, .line = line->number, .number = (int)value};
+        if (value > INT_MAX) return 0;
+        found[i] =
+            (Setting){.given = true, .line = text->line[next - 1].number, .number = (int)value};
         at = end;
     }
-    if (!is_comment(at)) return false;
+    if (!is_comment(at)) return 0;
     if (settings) memcpy(&settings->of[form->first], found, (size_t)form->count * sizeof *found);
-    return true;
+    return next;
 }
 
-static bool read_numbers(Settings *settings, const DatText *text, int index, const NumberLine *form,
-                         Refusal *refusal) {
-    if (index >= text->count) {
+static bool refuse_numbers(const DatText *text, int at, const NumberLine *form, Refusal *refusal) {
+    if (at >= text->count) {
         refuse(refusal, "Expected %s, such as \"%s\", but the file ends.", form->what,
                form->example);
-        return refusal_at(text->path, index > 0 ? text->line[index - 1].number + 1 : 1, refusal);
+        return refusal_at(text->path, at > 0 ? text->line[at - 1].number + 1 : 1, refusal);
     }
-    const Line *line = &text->line[index];
-    if (scan_numbers(line, form, settings)) return true;
     refuse(refusal, "Expected %s, such as \"%s\", but found \"%.60s\".", form->what, form->example,
-           line->text);
-    return refusal_at(text->path, line->number, refusal);
+           text->line[at].text);
+    return refusal_at(text->path, text->line[at].number, refusal);
+}
+
+static bool is_whole_line(const DatText *text, int at, const NumberLine *form) {
+    return scan_numbers(text, at, form, NULL) == at + 1;
 }
 
 /* In a file that has no box followed by seconds, the line that was most likely meant as the box. */
@@ -77,25 +83,34 @@ static int guess_box(const DatText *text) {
     for (int i = 0; i < text->count; i++) {
         const char *words = text->line[i].text;
         const bool may_be_title = i < past_titles && words[strspn(words, "0123456789+-.,xX \t")];
-        if (scan_numbers(&text->line[i], &BOX, NULL)) return i;
+        if (is_whole_line(text, i, &BOX)) return i;
         if (may_be_title || !starts_number(words)) continue;
+        if (scan_numbers(text, i, &BOX, NULL) == i + BOX.count) return i;
         const bool follows_box =
             i > past_titles || (i > 0 && starts_number(text->line[i - 1].text));
-        return follows_box && scan_numbers(&text->line[i], &SECONDS, NULL) ? i - 1 : i;
+        return follows_box && is_whole_line(text, i, &SECONDS) ? i - 1 : i;
     }
     return past_titles;
 }
 
+/* -1 if no box is followed by seconds. */
 static int find_box(const DatText *text) {
     int first = -1;
-    for (int i = 0; i + 1 < text->count; i++) {
-        if (!scan_numbers(&text->line[i], &BOX, NULL) ||
-            !scan_numbers(&text->line[i + 1], &SECONDS, NULL))
-            continue;
+    for (int i = 0; i < text->count; i++) {
+        const int seconds = scan_numbers(text, i, &BOX, NULL);
+        if (seconds == 0 || !is_whole_line(text, seconds, &SECONDS)) continue;
         if (text->line[i].number == BOX_LINE) return i;
         if (first < 0) first = i;
     }
-    return first >= 0 ? first : guess_box(text);
+    return first;
+}
+
+static bool refuse_box(const DatText *text, Refusal *refusal) {
+    const int box = guess_box(text), seconds = scan_numbers(text, box, &BOX, NULL);
+    /* In "104 104" and then "60", a side is missing, and not the seconds. */
+    const bool is_box = seconds == box + 1 || seconds == box + BOX.count;
+    return is_box ? refuse_numbers(text, seconds, &SECONDS, refusal)
+                  : refuse_numbers(text, box, &BOX, refusal);
 }
 
 /* Rewrites a key as the option's name is spelled. */
@@ -145,14 +160,14 @@ static bool check_titles(const DatText *text, int box, Refusal *refusal) {
 
 bool dat_file_read(Settings *settings, DatText *text, Refusal *refusal) {
     const int box = find_box(text);
-    if (!read_numbers(settings, text, box, &BOX, refusal) ||
-        !read_numbers(settings, text, box + 1, &SECONDS, refusal) ||
-        !check_titles(text, box, refusal))
-        return false;
-    int next = box + 2;
-    if (next < text->count && starts_number(text->line[next].text) &&
-        !read_numbers(settings, text, next++, &GRID, refusal))
-        return false;
+    if (box < 0) return refuse_box(text, refusal);
+    if (!check_titles(text, box, refusal)) return false;
+    int next = scan_numbers(text, scan_numbers(text, box, &BOX, settings), &SECONDS, settings);
+    if (next < text->count && starts_number(text->line[next].text)) {
+        const int grid = next;
+        next = scan_numbers(text, grid, &GRID, settings);
+        if (next == 0) return refuse_numbers(text, grid, &GRID, refusal);
+    }
     for (; next < text->count; next++)
         if (!read_setting(settings, &text->line[next], refusal))
             return refusal_at(text->path, text->line[next].number, refusal);

@@ -5,6 +5,31 @@
 #include <ctype.h>
 #include <string.h>
 
+/* The options of NVIDIA's xhpcg and hpcg.sh, of Intel's xhpcg and of rocHPCG. */
+static const struct {
+    const char *names; /* Each between spaces. */
+    const char *advice;
+} FOREIGN[] = {
+    {" gpu-affinity dev ",
+     "None is needed: each rank takes its nearest GPU. CUDA_VISIBLE_DEVICES limits the choice."},
+    {" cpu-affinity cpu-cores-per-rank ",
+     "None is needed: the ranks share out their cores. The launcher's binding limits them."},
+    {" mem-affinity ",
+     "None is needed: data lands near its threads. numactl --membind chooses other memory."},
+    {" ucx-affinity ucx-tls ", "Set UCX_NET_DEVICES or UCX_TLS for your MPI instead."},
+    {" p2p ", "None is needed: MPI reaches GPU memory where it can. --halos=host forbids that."},
+    {" exm ", "Use --device=cpu or --device=gpu."},
+    {" g2c ddm lpm ",
+     "A run is on CPUs or on GPUs, never both. For uneven boxes, use --pz, --zl and --zu."},
+    {" b bi run-real-ref no-ref ",
+     "The reference solve runs unless --tolerance gives its residual."},
+    {" of yaml ",
+     "None is needed: the report and the log are always written. --output names their folder."},
+    {" gss css mi mr l2cmp ", "None is needed: the storage is chosen for the device and the box."},
+    {" wt ", "None is needed: the phases before the timed sets warm the machine up."},
+    {" exec-name cuda-compat ", "None is needed: xhpcg is started without a script."},
+};
+
 enum { LONGEST_TYPO = 32 }; /* Bytes that are compared; every name is shorter. */
 
 static size_t lesser(size_t a, size_t b) {
@@ -43,13 +68,25 @@ static OptionId near_miss(const char *typed) {
     return nearest;
 }
 
+/* NULL if no other HPCG has that option. */
+static const char *foreign_advice(const char *typed) {
+    char word[LONGEST_TYPO + sizeof "  "];
+    snprintf(word, sizeof word, " %s ", typed);
+    for (size_t i = 0; i < sizeof FOREIGN / sizeof *FOREIGN; i++)
+        if (strstr(FOREIGN[i].names, word)) return FOREIGN[i].advice;
+    return NULL;
+}
+
 Hint hint_for_unknown(const char *name, size_t length, const char *dashes) {
     char typed[LONGEST_TYPO + 1] = "";
     for (size_t i = 0; i < lesser(length, LONGEST_TYPO); i++)
         typed[i] = (char)tolower((unsigned char)name[i]);
     Hint hint = {"--help lists them all."};
+    const char *advice = foreign_advice(typed);
     const OptionId meant = near_miss(typed);
-    if (meant != OPTIONS)
+    if (advice)
+        snprintf(hint.text, sizeof hint.text, "It belongs to a vendor's HPCG. %s", advice);
+    else if (meant != OPTIONS)
         snprintf(hint.text, sizeof hint.text, "Did you mean %s%s?", dashes,
                  option_table[meant].name);
     return hint;

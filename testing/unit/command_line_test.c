@@ -156,6 +156,27 @@ static void unknown_option_suggests_the_nearest(void **state) {
     words_refused(1, "-q", "Unknown option -q.");
 }
 
+static void far_misses_get_no_suggestion(void **state) {
+    (void)state;
+    words_refused(1, "--verbose", "--verbose. --help lists");
+    words_refused(1, "--threads=8", "--threads=8. --help lists");
+    words_refused(1, "--iterations", "--iterations. --help lists");
+    words_refused(1, "-x", "-x. --help lists");
+}
+
+static void vendors_options_get_their_counterpart(void **state) {
+    (void)state;
+    words_refused(1, "--gpu-affinity 0:1", "None is needed: each rank takes its nearest GPU");
+    words_refused(1, "--dev=1", "CUDA_VISIBLE_DEVICES");
+    words_refused(1, "--cpu-affinity=0-15", "the ranks share out their cores");
+    words_refused(1, "--b 1", "--tolerance");
+    words_refused(1, "-n104 -t60 --run-real-ref=0", "--tolerance");
+    words_refused(1, "--p2p=2", "--halos=host");
+    words_refused(1, "--exm=1", "--device=cpu");
+    words_refused(1, "--of=1", "--output");
+    words_refused(1, "--gss=4096", "None is needed");
+}
+
 static void bad_values_are_named(void **state) {
     (void)state;
     words_refused(1, "--nx=104.5", "--nx takes a whole number");
@@ -252,6 +273,8 @@ int main(void) {
         scratch_test(pz_of_zero_means_no_slabs),
         scratch_test(actions),
         scratch_test(unknown_option_suggests_the_nearest),
+        scratch_test(far_misses_get_no_suggestion),
+        scratch_test(vendors_options_get_their_counterpart),
         scratch_test(bad_values_are_named),
         scratch_test(misplaced_words_are_refused),
         scratch_test(options_without_effect_are_refused),

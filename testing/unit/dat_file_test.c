@@ -55,6 +55,10 @@ static void untidy_files_give_the_same_run(void **state) {
         "e du banc d'essai\nZ\xFC"
         "rich\n" BODY,
         TITLES "32 24 16\xC2\xA0\n60\n1 2 2\nsmoother =\xC2\xA0\"level,block,block,block\"\n",
+        TITLES "32\n24\n16\n60\n1 2 2\nsmoother = level,block,block,block\n",
+        TITLES "32 24\n16\n60\n1\n2\n2\nsmoother = level,block,block,block\n",
+        "One title\n32 nx\n24 ny\n\n16 nz\n60 s\n1 2 2\nsmoother = level,block,block,block\n",
+        "1\n2\n" BODY,
         "One title\n" BODY,
         TITLES "2026 acceptance run\nmemory = all that there is\n" BODY,
         "\n\n" BODY,
@@ -115,6 +119,8 @@ static void missing_lines_are_named(void **state) {
     refuse_file("", "line 1:", "the box");
     refuse_file(TITLES, "line 3:", "the file ends");
     refuse_file(TITLES "60\n", "line 3:", "the box");
+    refuse_file(TITLES "16\n16\n16\n", "line 6:", "the seconds");
+    refuse_file(TITLES "16\n100\n16\n30\n", "line 4:", "96 and 104");
     refuse_file(TITLES "104 104 104\n", "line 4:", "the seconds");
     refuse_file(TITLES "104 104 104\n2 2 1\n", "line 4:", "the seconds");
 }
