@@ -25,7 +25,10 @@ static const struct {
      "The reference solve runs unless --tolerance gives its residual."},
     {" of yaml ",
      "None is needed: the report and the log are always written. --output names their folder."},
-    {" gss css mi mr l2cmp ", "None is needed: the storage is chosen for the device and the box."},
+    {" gss css mi mr l2cmp esb ",
+     "None is needed: the storage is chosen for the device and the box."},
+    {" multi-coloring block-coloring color-block ", "Use --smoother and --block-size."},
+    {" n x y z t ", "Give the size and the time as -n104 or --nx=104, and -t60."},
     {" wt ", "None is needed: the phases before the timed sets warm the machine up."},
     {" exec-name cuda-compat ", "None is needed: xhpcg is started without a script."},
 };

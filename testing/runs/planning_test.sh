@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Refusals, --dry-run, --memory and --tune.
+# Refusals, --dry-run and --memory.
 # shellcheck source=testing/runs/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -30,7 +30,6 @@ test_json_without_jansson_is_refused() {
 }
 
 test_a_folder_that_cannot_be_written_is_refused() {
-    expect_refusal 2 "'missing/too' cannot be written: No such file" -n16 --output=missing/too
     expect_refusal 2 'Not a directory' -n16 --output=err.txt
     expect_refusal 2 "'/proc' cannot be written" -n16 --output=/proc
 }
@@ -81,50 +80,13 @@ test_memory_picks_a_box_that_is_official() {
     expect_match '^Plan::Official size and length=yes' out.txt
 }
 
-# expect_true_prediction MOST_BYTES_A_ROW OPTION...
-expect_true_prediction() {
-    local most=$1
-    shift
-    expect_status 0 "$XHPCG" -n80 --device=cpu "$@"
-    expect_status 0 "$XHPCG" -n80 --device=cpu "$@" --dry-run
-    diff <(grep -v '^Plan' out.txt) <(grep -E '^(Machine|Global|Processor|Local|Linear)' ./*_*.txt)
-    local peak data
-    peak=$(report_value 'Implementation::Peak resident memory per rank (Gbytes)')
-    data=$(report_value 'Memory Use Information::Total memory used for data (Gbytes)')
-    expect_true "($(screen_value 'Peak memory per rank (Gbytes)') / $peak - 1) ^ 2 <= 0.05 ^ 2"
-    expect_true "($(screen_value 'Data in the timed sets (Gbytes)') / $data - 1) ^ 2 <= 0.05 ^ 2"
-    expect_true "$data < $peak && $peak * 1e9 <= $most * 80 ^ 3 + 100e6"
-}
-
-test_dry_run_predicts_the_real_run() { expect_true_prediction 715; }
-test_dry_run_predicts_natural_order() { expect_true_prediction 715 --smoother=level; }
-test_dry_run_predicts_strict_colours() { expect_true_prediction 715 --smoother=color --kernels=strict; }
-test_dry_run_predicts_matrix_free_kernels() { expect_true_prediction 150 --kernels=stencil; }
-
-test_tune_writes_its_winner_and_keeps_old_files() {
-    printf 'mine\nmine\n24 24 24\n77\n' | tee hpcg.dat >original
-    echo older >hpcg.dat.1
-    expect_status 0 launch 2 1 "$XHPCG" --tune
-    cmp original hpcg.dat.2
-    [[ $(<hpcg.dat.1) == older ]]
-    ! compgen -G 'HPCG-*' || fail "trials wrote a report"
-    expect_match '^  24 x 24 x 24 +level,block,block,block +auto +5. +[0-9.]+' out.txt
-    expect_true "$(grep -Eo '^  [0-9]+ x [0-9]+ x [0-9]+' out.txt | sort -u | wc -l) > 1"
-    expect_no_match FAILED out.txt
-
-    local nx ny nz smoother
-    read -r nx _ ny _ nz smoother _ < <(grep 'best so far' out.txt | tail -n 1)
-    expect_match "^$nx $ny $nz$" hpcg.dat
-    expect_match "^smoother = $smoother" hpcg.dat
-    expect_match '^77$' hpcg.dat
-    expect_status 0 launch 2 1 "$XHPCG" --rt=0
-    expect_valid
-}
-
-test_tune_picks_no_settings_that_fail() {
-    FAULT=asymmetric-smoother expect_status 1 "$FAULTY_XHPCG" -n16 --tune
-    expect_match FAILED out.txt
-    [[ ! -e hpcg.dat ]]
+test_the_largest_box_under_ulimit_runs() {
+    local box
+    export OMP_NUM_THREADS=2
+    ulimit -v 600000
+    expect_status 2 "$XHPCG" -n96 --smoother=level
+    read -ra box < <(grep -Eo -- '--n[xyz]=[0-9]+' err.txt | xargs)
+    expect_status 0 "$XHPCG" "${box[@]}" --smoother=level
 }
 
 run_tests

@@ -161,7 +161,7 @@ static void far_misses_get_no_suggestion(void **state) {
     words_refused(1, "--verbose", "--verbose. --help lists");
     words_refused(1, "--threads=8", "--threads=8. --help lists");
     words_refused(1, "--iterations", "--iterations. --help lists");
-    words_refused(1, "-x", "-x. --help lists");
+    words_refused(1, "-v", "-v. --help lists");
 }
 
 static void vendors_options_get_their_counterpart(void **state) {
@@ -171,6 +171,7 @@ static void vendors_options_get_their_counterpart(void **state) {
     words_refused(1, "--cpu-affinity=0-15", "the ranks share out their cores");
     words_refused(1, "--b 1", "--tolerance");
     words_refused(1, "-n104 -t60 --run-real-ref=0", "--tolerance");
+    words_refused(1, "--n=104", "-n104");
     words_refused(1, "--p2p=2", "--halos=host");
     words_refused(1, "--exm=1", "--device=cpu");
     words_refused(1, "--of=1", "--output");
