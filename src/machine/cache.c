@@ -26,7 +26,8 @@ size_t cache_per_thread(const Topology *topology, const double *load, const CpuS
 }
 
 size_t cache_on_busy_node(void) {
-    Topology topology = topology_load("");
+    Topology topology;
+    if (!topology_read(&topology, "")) return 0;
     double *load = memory_allocate((size_t)topology.cores, sizeof *load);
     for (int core = 0; core < topology.cores; core++) load[core] = 1.0;
     const CpuSet cores = topology_cores_of(&topology, &topology.allowed);

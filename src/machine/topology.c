@@ -1,11 +1,22 @@
 #include "machine/topology.h"
 
+#include "base/failure.h"
 #include "base/memory.h"
 #include "machine/system_file.h"
+
+#include <errno.h>
+#include <string.h>
 
 /* An efficiency core's work in a cycle, against a performance core's: its vector units are half as
  * wide, and it shares its L2. Less leaves such cores idle more often. */
 static const double SMALL_CORE_SPEED = 0.6;
+
+Topology topology_load(const char *root) {
+    Topology topology;
+    if (!topology_read(&topology, root))
+        fatal("Cannot read this node's cores from /sys/devices/system/cpu: %s.", strerror(errno));
+    return topology;
+}
 
 void topology_destroy(Topology *topology) {
     memory_release(topology->core);

@@ -1,25 +1,24 @@
 #include "machine/topology.h"
 
-#include "base/failure.h"
 #include "base/memory.h"
 
-#include <errno.h>
 #include <hwloc.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* NULL if it fails. */
 static hwloc_topology_t discover(enum hwloc_type_filter_e pci_devices) {
     hwloc_topology_t machine;
-    if (hwloc_topology_init(&machine) != 0) fatal("hwloc cannot start: %s.", strerror(errno));
+    if (hwloc_topology_init(&machine) != 0) return NULL;
     hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     hwloc_topology_set_type_filter(machine, HWLOC_OBJ_PCI_DEVICE, pci_devices);
     /* Linux's files tell all that we use. Of these two, one would move every rank over every
      * core in turn, and the other would scan the buses again for the devices' names. */
     hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
     hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "pci");
-    if (hwloc_topology_load(machine) != 0)
-        fatal("hwloc cannot read this node's topology: %s.", strerror(errno));
-    return machine;
+    if (hwloc_topology_load(machine) == 0) return machine;
+    hwloc_topology_destroy(machine);
+    return NULL;
 }
 
 static CpuSet cpu_set_from(hwloc_const_cpuset_t bitmap) {
@@ -67,32 +66,33 @@ static Core core_from(hwloc_topology_t machine, hwloc_obj_t core) {
                   .kind = kind_of(machine, core)};
 }
 
-Topology topology_load(const char *root) {
+bool topology_read(Topology *topology, const char *root) {
     hwloc_topology_t machine = discover(HWLOC_TYPE_FILTER_KEEP_NONE);
+    if (!machine) return false;
     const int depth = hwloc_get_type_or_below_depth(machine, HWLOC_OBJ_CORE);
-    Topology topology = {
+    *topology = (Topology){
         .cores = (int)hwloc_get_nbobjs_by_depth(machine, depth),
         .allowed = cpu_set_from(hwloc_topology_get_allowed_cpuset(machine)),
     };
-    topology.core = memory_allocate((size_t)topology.cores, sizeof *topology.core);
+    topology->core = memory_allocate((size_t)topology->cores, sizeof *topology->core);
     /* hwloc would take the cores' types from its x86 component. */
     const CpuSet atoms =
         hwloc_topology_is_thissystem(machine) ? topology_atom_cpus(root) : (CpuSet){0};
-    for (int i = 0; i < topology.cores; i++) {
-        topology.core[i] = core_from(machine, hwloc_get_obj_by_depth(machine, depth, (unsigned)i));
-        topology.core[i].kind.is_small |= cpu_sets_meet(&topology.core[i].cpus, &atoms);
+    for (int i = 0; i < topology->cores; i++) {
+        topology->core[i] = core_from(machine, hwloc_get_obj_by_depth(machine, depth, (unsigned)i));
+        topology->core[i].kind.is_small |= cpu_sets_meet(&topology->core[i].cpus, &atoms);
     }
     hwloc_topology_destroy(machine);
-    return topology;
+    return true;
 }
 
 void topology_locate_devices(const char *root, const char *const *bus_id, int count, CpuSet *near) {
     (void)root;
     hwloc_topology_t machine = discover(HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
     for (int i = 0; i < count; i++) {
-        hwloc_obj_t device = hwloc_get_pcidev_by_busidstring(machine, bus_id[i]);
+        hwloc_obj_t device = machine ? hwloc_get_pcidev_by_busidstring(machine, bus_id[i]) : NULL;
         near[i] = device ? cpu_set_from(hwloc_get_non_io_ancestor_obj(machine, device)->cpuset)
                          : (CpuSet){0};
     }
-    hwloc_topology_destroy(machine);
+    if (machine) hwloc_topology_destroy(machine);
 }

@@ -1,6 +1,5 @@
 #include "machine/topology.h"
 
-#include "base/failure.h"
 #include "base/memory.h"
 #include "machine/cgroup.h"
 
@@ -62,21 +61,20 @@ static CpuSet allowed_cpus(const char *root, const CpuSet *online) {
     return *online;
 }
 
-Topology topology_load(const char *root) {
+bool topology_read(Topology *topology, const char *root) {
     SystemFile list;
-    if (!system_file_read(&list, CPU_FOLDER "online", root))
-        fatal("Cannot read " CPU_FOLDER "online, which lists this node's cores.", root);
+    if (!system_file_read(&list, CPU_FOLDER "online", root)) return false;
     const CpuSet online = cpu_set_parse(list.text), atoms = topology_atom_cpus(root);
-    Topology topology = {.allowed = allowed_cpus(root, &online)};
-    topology.core = memory_allocate((size_t)cpu_set_count(&online), sizeof *topology.core);
+    *topology = (Topology){.allowed = allowed_cpus(root, &online)};
+    topology->core = memory_allocate((size_t)cpu_set_count(&online), sizeof *topology->core);
     CpuSet listed = {0};
     for (int cpu = cpu_set_next(&online, 0); cpu >= 0; cpu = cpu_set_next(&online, cpu + 1)) {
         if (cpu_set_has(&listed, cpu)) continue;
-        topology.core[topology.cores] = core_of(root, cpu, &atoms);
-        cpu_set_unite(&listed, &topology.core[topology.cores++].cpus);
+        topology->core[topology->cores] = core_of(root, cpu, &atoms);
+        cpu_set_unite(&listed, &topology->core[topology->cores++].cpus);
     }
-    qsort(topology.core, (size_t)topology.cores, sizeof *topology.core, by_package);
-    return topology;
+    qsort(topology->core, (size_t)topology->cores, sizeof *topology->core, by_package);
+    return true;
 }
 
 void topology_locate_devices(const char *root, const char *const *bus_id, int count, CpuSet *near) {

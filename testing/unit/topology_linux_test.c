@@ -28,8 +28,10 @@ static void assert_set(const CpuSet *set, const char *expected) {
 
 static void cores_come_package_by_package(void **state) {
     (void)state;
+    Topology topology;
+    assert_false(topology_read(&topology, "."));
     write_machine();
-    Topology topology = topology_load(".");
+    assert_true(topology_read(&topology, "."));
     const char *expected[] = {"0,4", "2,6", "1,5", "3,7"};
     assert_int_equal(topology.cores, 4);
     for (int core = 0; core < 4; core++) assert_set(&topology.core[core].cpus, expected[core]);
