@@ -117,15 +117,15 @@ test_the_table_shows_changes_against_the_first() {
     compare 0 a.txt b.txt "$SAMPLES/intel.txt"
     expect_match '^1 +a.txt .* 8 +1 +104x104x104 +90 +VALID +10.00$' out.txt
     expect_match '^2 +b.txt .* VALID +9.250 +-7.5% +-7.5% +0.0% +0.0%$' out.txt
-    expect_match '^3 .* VALID +40.50 +\+305.0% +\+1,520.0% +\+350.0% +\+200.0%$' out.txt
+    expect_match '^3 .* VALID +40.50 +\+305.0% +16.2x +\+350.0% +\+200.0%$' out.txt
 }
 
 test_the_table_passes_on_what_a_run_says_of_its_health() {
     { rated 10 && printf 'Health::%s\n' Suspect=none 'Speed=too few sets to tell'; } >well.txt
     { rated 7 && printf 'Health::%s\n' 'Suspect=n3: network, a' 'Suspect=n1: memory, b' \
-        'Suspect nodes=9' 'Speed=drifted: c'; } >sick.txt
+        'Suspect nodes=9' 'Speed=drifted: c' Warning=d; } >sick.txt
     compare 0 well.txt sick.txt
-    diff <(tail -n +5 out.txt) <(printf '#2: %s\n' 'suspect n3: network, a' \
+    diff <(tail -n +5 out.txt) <(printf '#2: %s\n' 'warning: d' 'suspect n3: network, a' \
         'suspect n1: memory, b' '7 more suspect nodes' 'unsteady speed; drifted: c')
 }
 
@@ -252,15 +252,17 @@ test_the_page_leaves_out_plots_without_data() {
 test_the_page_of_many_runs_and_nodes_is_small_and_names_the_suspects() {
     made_up {1..29} 10000
     page ./*.json
-    expect_plots Ratings 'Nodes of #30 030' 'Where the time goes' 'Weak scaling' \
+    expect_plots Ratings 'Nodes of #30 030.json' 'Where the time goes' 'Weak scaling' \
         'Rating over time' 'Speed during the run' Convergence
     [[ $(grep -E '^(text|td) node' page.txt | xargs) == 'text node2 text node3 td node3 td node2' ]]
-    expect_match '^text Highest: #30 030$' page.txt
+    # With 10,000 nodes, the made-up cluster loses 14% to its size and 30% to its faults.
+    expect_match '^strong -(39|40)\.[0-9]%$' page.txt
+    expect_match '^text Highest: #30 030.json$' page.txt
     (($(wc -c <page.html) < 400000)) || fail "the page has $(wc -c <page.html) bytes"
 }
 
 test_our_own_text_and_json_agree() {
-    local label='=rack 7: 100%25 "VALID" é' gflops
+    local label='=rack 7: 100%25 "VALID" é' speed='Speed during the run' gflops
     expect_status 0 launch 2 1 "$XHPCG" -n16 --rt=1 --json --label="$label"
     gflops=$(report_value "$RATING")
     compare 0 --csv --fail-below=100% HPCG-Benchmark_*.txt HPCG-Benchmark_*.json
@@ -269,7 +271,8 @@ test_our_own_text_and_json_agree() {
     cells began,gflops | awk -F '|' -v g="$gflops" '$1 !~ /Z$/ || ($2 - g)^2 > 1e-10 { exit 1 }'
 
     page HPCG-Benchmark_*
-    expect_plots Ratings 'Where the time goes' 'Speed during the run' Convergence
+    (($(report_value 'Implementation::Timed sets') > 1)) || speed=
+    expect_plots Ratings 'Where the time goes' "$speed" Convergence
     expect_match '^strong 1 of 1$' page.txt
     expect_match '^dt Command line$' page.txt
 }

@@ -5,6 +5,7 @@ from typing import Iterator, List, NamedTuple, Optional, Sequence
 from . import words
 from .report import RefusalError, Report, Verdict
 
+LONGEST_NAME = 36
 NO_RATING = {
     Verdict.INVALID: "INVALID, so it has no rating",
     Verdict.MATRIX_FREE: "not an HPCG result: a matrix-free run",
@@ -21,7 +22,7 @@ class Entry(NamedTuple):
     first: Report
 
     def name(self) -> str:
-        return f"#{self.number} {words.short_name(self.report)}"
+        return f"#{self.number} {words.shortened(words.short_name(self.report), LONGEST_NAME)}"
 
     def change(self) -> Optional[float]:
         return self._change(self.report.rating, self.first.rating)
@@ -60,6 +61,8 @@ def remarks(report: Report) -> Iterator[str]:
         yield NO_RATING[report.verdict] + figure + failure
     if report.ended_early_by:
         yield f"ended early by {report.ended_early_by}"
+    for warning in report.warnings:
+        yield f"warning: {warning}"
     for suspect in report.health.suspects:
         yield f"suspect {suspect}"
     unnamed = (report.health.suspect_count or 0) - len(report.health.suspects)

@@ -21,7 +21,6 @@ BLUE, RED, GREY, PALE, INK = "#2563a8", "#c62f2f", "#77828f", "#b9cde4", "#1d273
 SERIES = (BLUE, "#e69f00", "#009e73", "#b569a5", "#56b4e9", "#4d4d4d")
 
 FULL_INCHES, HALF_INCHES = 11.2, 5.4
-LONGEST_NAME = 38
 
 
 class Plot(NamedTuple):
@@ -46,7 +45,7 @@ def style() -> Iterator[None]:
         matplotlib.rc("grid", color="#e9edf1")
         matplotlib.rc("xtick", color=INK, **{"major.size": 0})
         matplotlib.rc("ytick", color=INK, **{"major.size": 0})
-        matplotlib.rc("legend", frameon=False, fontsize=8.5)
+        matplotlib.rc("legend", edgecolor="none", framealpha=0.85, fontsize=8.5)
         yield
 
 
@@ -72,12 +71,9 @@ def finish(figure: Figure, title: str, caption: str) -> Plot:
     return Plot(title, caption, svg, figure.get_figwidth() > HALF_INCHES)
 
 
-def literal(text: str, longest: int = LONGEST_NAME) -> str:
-    """Short enough for a plot, and with no `$` for matplotlib to read as mathematics."""
-    text = words.printable(text)
-    if len(text) > longest:
-        text = f"{text[: longest // 2]}…{text[1 - longest // 2 :]}"
-    return text.replace("$", r"\$")
+def literal(text: str) -> str:
+    """With no `$` for matplotlib to read as mathematics."""
+    return words.printable(text).replace("$", r"\$")
 
 
 def name_of(entry: Entry) -> str:

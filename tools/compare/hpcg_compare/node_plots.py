@@ -1,7 +1,7 @@
 """Every node of a run, by each of the three causes of a slow one."""
 
 import math
-from statistics import median
+from statistics import median_high, median_low
 from typing import List, NamedTuple, Optional, Sequence, Tuple
 
 from matplotlib.axes import Axes
@@ -33,6 +33,8 @@ MEASURES = {
 
 
 def typical(nodes: Sequence[Node], cause: str) -> Optional[float]:
+    """The better of two middle values, as in xhpcg's own verdicts."""
+    median = median_high if MEASURES[cause].more_is_better else median_low
     values = [value for _, value in _points(nodes, cause)]
     return median(values) if values else None
 
@@ -54,8 +56,8 @@ def nodes_plot(entry: Entry) -> Optional[Plot]:
     if len(nodes) < 2 or not causes:
         return None
     figure = drawing.new_figure(True, 2.7)
-    for column, cause in enumerate(causes, 1):
-        _draw_panel(figure.add_subplot(1, len(causes), column), nodes, cause)
+    for axes, cause in zip(figure.subplots(1, len(causes), squeeze=False)[0], causes):
+        _draw_panel(axes, nodes, cause)
     caption = f"{words.counted(len(nodes), 'node')}. The dashed line is the typical one."
     if len(nodes) > MOST_DOTS:
         caption += " The band holds every node that is not a suspect."
@@ -105,8 +107,12 @@ def _draw_band(axes: Axes, points: Sequence[Tuple[int, float]]) -> None:
     )
 
 
+def _name_of(node: Node) -> str:
+    return drawing.literal(words.shortened(node.host.split(".")[0], LONGEST_HOST))
+
+
 def _name_all(axes: Axes, nodes: Sequence[Node]) -> None:
-    names = [drawing.literal(node.host.split(".")[0], LONGEST_HOST) for node in nodes]
+    names = [_name_of(node) for node in nodes]
     axes.set_xticks(range(1, len(nodes) + 1))
     axes.set_xticklabels(names, rotation=90 if len(names) * max(map(len, names)) > 32 else 0)
     axes.xaxis.grid(False)
@@ -120,8 +126,7 @@ def _name_worst(
     for place, value in worst:
         if all(abs(place - x) > len(nodes) / 2 or abs(value - y) > top / 14 for x, y in named):
             named.append((place, value))
-            name = drawing.literal(nodes[place - 1].host.split(".")[0], LONGEST_HOST)
-            drawing.name_point(axes, name, (place, value), RED)
+            drawing.name_point(axes, _name_of(nodes[place - 1]), (place, value), RED)
     axes.set_xlabel("Node, in the order of the ranks")
     axes.locator_params(axis="x", nbins=4, integer=True)
     drawing.plain_ticks(axes.xaxis)

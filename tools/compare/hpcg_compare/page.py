@@ -108,7 +108,7 @@ def _suspects(nodes: Sequence[Node]) -> Markup:
 
 
 def _runs(entries: Sequence[Entry]) -> Markup:
-    shown = columns(entries)
+    shown = columns(entries, short_names=True)
     kinds = ["figure" if column.is_figure else column.heading.lower() for column in shown]
     rows = zip(*(column.cells for column in shown))
     listed = table([column.heading for column in shown], kinds, rows)
@@ -121,17 +121,12 @@ def _runs(entries: Sequence[Entry]) -> Markup:
 
 
 def _provenance(entries: Sequence[Entry]) -> Markup:
-    records = [
-        folded(
-            entry.name(),
-            tag(
-                "dl",
-                *(join([tag("dt", k), tag("dd", v)]) for k, v in entry.report.provenance.items()),
-            ),
-        )
-        for entry in entries
-        if entry.report.provenance
-    ]
+    def record(entry: Entry) -> Markup:
+        facts = {"File": entry.report.file, **entry.report.provenance}
+        pairs = (join([tag("dt", name), tag("dd", value)]) for name, value in facts.items())
+        return folded(entry.name(), tag("dl", *pairs))
+
+    records = [record(entry) for entry in entries if entry.report.provenance]
     if len(records) > MOST_OPEN_RUNS:
         records = [folded(f"Show all {len(records):,}", *records)]
     return tag("section", tag("h2", "How they were run"), *records) if records else Markup()

@@ -42,7 +42,7 @@ def _rating_bars(axes: Axes, rated: Sequence[Entry]) -> None:
         text = words.figure(value) + size + (f" ({change})" if change else "")
         axes.text(value + 0.008 * max(values), row, text, va="center")
     _name_rows(axes, rated)
-    axes.set_xlim(0, (1.45 if sizes_differ else 1.2) * max(values))
+    axes.set_xlim(0, (1.6 if sizes_differ else 1.2) * max(values))
     axes.set_xlabel("GFLOP/s")
     drawing.plain_ticks(axes.xaxis)
 
@@ -184,14 +184,19 @@ def history(entries: Sequence[Entry]) -> Optional[Plot]:
 
     draw([entry for group in alike[len(repeats) :] for entry in group], "o", GREY)
     for group, colour in zip(repeats, SERIES):
-        draw(group, "o-", colour, f"Like #{group[0].number}: {words.size(group[0].report)}")
+        draw(
+            group,
+            "o-",
+            colour,
+            f"Like #{group[0].number}: {words.counted(group[0].report.ranks, 'rank')}",
+        )
     draw([entry for entry in dated if entry.report.health.suspects], "D", RED)
     drawing.scale_y(axes, _ratings(dated))
     axes.set_ylabel("GFLOP/s")
     _date_ticks(axes, _day(dated[0]), _day(dated[-1]))
     if repeats:
         drawing.legend_above(axes, 2)
-    caption = f"From {words.began(dated[0].report)} to {words.began(dated[-1].report)}."
+    caption = f"The last run began on {words.began(dated[-1].report)}."
     if repeats:
         caption += " Lines join runs of one program and size."
     return drawing.finish(figure, "Rating over time", caption)

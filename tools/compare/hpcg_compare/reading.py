@@ -85,6 +85,9 @@ def _report(file: str, fields: Fields, series: Series) -> Report:
         other_gflops=None if is_rated else gflops,
         failure=_failure(fields),
         ended_early_by=fields.text("Implementation::Ended early by"),
+        warnings=[
+            text for key in fields if key.endswith("::Warning") for text in fields.texts(key)
+        ],
         iterations=fields.count("Iteration Count Information::Optimized CG iterations per set"),
         seconds=fields.number("Benchmark Time Summary::Total")
         or fields.number("So far::Timed seconds"),

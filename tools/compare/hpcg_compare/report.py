@@ -66,6 +66,7 @@ class Report(NamedTuple):
     other_gflops: Optional[float]  # what a run outside HPCG's rules gives instead
     failure: str
     ended_early_by: str
+    warnings: Sequence[str]
 
     iterations: Optional[int]
     seconds: Optional[float]

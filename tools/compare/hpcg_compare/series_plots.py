@@ -39,9 +39,9 @@ def convergence(entries: Sequence[Entry]) -> Optional[Plot]:
     axes.set(xlabel="Iteration", ylabel="Scaled residual")
     drawing.whole_ticks(axes.xaxis)
     drawing.whole_ticks(axes.yaxis)
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"{10.0**power:.0e}"))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"1e{power:g}"))
     axes.legend(loc="best")
-    caption = "The fast solve must get as low as the reference's. Iterations past 50 earn nothing."
+    caption = "The fast solve must get as low as the reference does in 50 iterations."
     return drawing.finish(figure, "Convergence", caption + _left_out(distinct, "different solves"))
 
 

@@ -50,9 +50,9 @@ def _change_card(last: Entry) -> Markup:
     now, then = last.report, last.first
     if now.nodes and then.nodes and now.nodes != then.nodes:
         value = join([words.change(last.change_per_node()), tag("small", " per node")])
-        return _card(title, value, f"{now.nodes:,} against {words.counted(then.nodes, 'node')}")
+        return _card(title, value, f"{words.counted(now.nodes, 'node')} against {then.nodes:,}")
     if now.ranks != then.ranks:
-        return _card(title, change, f"{now.ranks:,} against {words.counted(then.ranks, 'rank')}")
+        return _card(title, change, f"{words.counted(now.ranks, 'rank')} against {then.ranks:,}")
     return _card(title, change, last.name())
 
 
@@ -61,7 +61,8 @@ def _validity_card(entries: Sequence[Entry]) -> Markup:
     short = sum(r.seconds is not None and r.seconds < OFFICIAL_SECONDS for r in valid)
     note = "They passed HPCG's checks" if len(valid) > 1 else "It passed HPCG's checks"
     if short:
-        note = f"{short} ran less than the {OFFICIAL_SECONDS // 60} minutes of an official result"
+        subject = "It" if len(entries) == 1 else f"{short:,}"
+        note = f"{subject} ran less than the {OFFICIAL_SECONDS // 60} minutes of an official result"
     mood = "good" if len(valid) == len(entries) else "bad"
     return _card("Valid HPCG runs", f"{len(valid)} of {len(entries)}", note if valid else "", mood)
 

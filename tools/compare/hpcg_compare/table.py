@@ -13,7 +13,7 @@ class Column(NamedTuple):
     cells: Sequence[str]
 
 
-def columns(entries: Sequence[Entry]) -> List[Column]:
+def columns(entries: Sequence[Entry], short_names: bool = False) -> List[Column]:
     """Without those that would be empty."""
 
     def column(heading: str, is_figure: bool, cell: Callable[[Entry], str]) -> Column:
@@ -22,8 +22,10 @@ def columns(entries: Sequence[Entry]) -> List[Column]:
     ranks_differ = len({entry.report.ranks for entry in entries}) > 1
     every = [
         column("#", True, lambda e: str(e.number)),
-        column("Report", False, lambda e: e.report.file),
-        column("Label", False, lambda e: e.report.label),
+        column(
+            "Report", False, lambda e: words.short_name(e.report) if short_names else e.report.file
+        ),
+        column("Label", False, lambda e: "" if short_names else e.report.label),
         column("Program", False, lambda e: e.report.program),
         column("Nodes", True, lambda e: words.whole(e.report.nodes)),
         column("Ranks", True, lambda e: words.whole(e.report.ranks)),

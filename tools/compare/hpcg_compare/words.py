@@ -13,6 +13,12 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def shortened(text: str, longest: int) -> str:
+    if len(text) <= longest:
+        return text
+    return f"{text[: longest // 2]}…{text[1 - longest // 2 :]}"
+
+
 def whole(value: Optional[float]) -> str:
     return "" if value is None else f"{value:,.0f}"
 
@@ -25,9 +31,12 @@ def figure(value: Optional[float], digits: int = 4) -> str:
 
 
 def change(percent: Optional[float]) -> str:
+    """From ten times on, a factor is easier to read."""
     if percent is None:
         return ""
-    return f"{percent:+,.1f}%" if round(percent, 1) else "0.0%"
+    if percent >= 900:
+        return figure(1 + percent / 100, 3) + "x"
+    return f"{percent:+.1f}%" if round(percent, 1) else "0.0%"
 
 
 def counted(count: int, noun: str) -> str:
@@ -39,9 +48,8 @@ def box(report: Report) -> str:
 
 
 def size(report: Report) -> str:
-    if report.nodes and report.nodes > 1:
-        return counted(report.nodes, "node")
-    return counted(report.ranks, "rank")
+    ranks = counted(report.ranks, "rank")
+    return f"{counted(report.nodes, 'node')}, {ranks}" if report.nodes else ranks
 
 
 def began(report: Report) -> str:
@@ -53,4 +61,4 @@ def began(report: Report) -> str:
 def short_name(report: Report) -> str:
     """The label, or else the end of the path without what every report's name holds."""
     path = "/".join(PurePath(report.file).parts[-2:])
-    return report.label or re.sub(r"HPCG-Benchmark[-_]3\.\d_|\.(txt|json|yaml)$", "", path)
+    return report.label or re.sub(r"HPCG-Benchmark[-_]3\.\d_(.+)\.\w+$", r"\1", path)
