@@ -7,6 +7,7 @@
 #include <cuda_runtime.h>
 #include <functional>
 #include <memory>
+#include <vector>
 
 enum { WARP = 32, MAX_THREADS = 1024 };
 
@@ -125,6 +126,13 @@ template <typename T>
 T download(Device *device, const T *item) {
     T copy;
     block_read(device, &copy, item, sizeof copy);
+    return copy;
+}
+
+template <typename T>
+std::vector<T> download(Device *device, const T *items, size_t count) {
+    std::vector<T> copy(count);
+    block_read(device, copy.data(), items, count * sizeof(T));
     return copy;
 }
 

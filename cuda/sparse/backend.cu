@@ -101,14 +101,16 @@ void sweep(const SparseBackend *sparse, int level, SweepFormulas formulas, const
     const SparseLevel &own = sparse->level[level];
     Sweep operands = {own.lower.view, own.upper.view, sparse->inverse(level), r, x, own.kept.get()};
     with_step<FORMULA_WHOLE, FORMULA_FROM_ZERO, FORMULA_KEEPING>(
-        formulas.forward, operands, [&](auto step) { sweep_plainly<FORWARD>(sparse, level, step); });
+        formulas.forward, operands,
+        [&](auto step) { sweep_plainly<FORWARD>(sparse, level, step); });
     if (sum)
-        return with_step<FORMULA_WHOLE, FORMULA_REUSING>(formulas.backward, operands, [&](auto step) {
-            sweep_back_with_sum(sparse, level, step, sum);
-        });
+        return with_step<FORMULA_WHOLE, FORMULA_REUSING>(
+            formulas.backward, operands,
+            [&](auto step) { sweep_back_with_sum(sparse, level, step, sum); });
     if (!formula_reads_lower(formulas.backward)) operands.r = nullptr;
     with_step<FORMULA_WHOLE, FORMULA_CORRECTING, FORMULA_REUSING>(
-        formulas.backward, operands, [&](auto step) { sweep_plainly<BACKWARD>(sparse, level, step); });
+        formulas.backward, operands,
+        [&](auto step) { sweep_plainly<BACKWARD>(sparse, level, step); });
 }
 
 void presmooth(Backend *backend, int level, const double *r, double *x) {
@@ -165,8 +167,9 @@ void restrict_residual(Backend *backend, int level, const double *r, const doubl
         vectors_transfer(sparse->gpu, {injection.count, residual_at_all_rows(sparse, level, r, x),
                                        fine, coarse_r, coarse, ASSIGN});
     else if (uses(sparse->techniques, TECHNIQUE_RESIDUAL_FROM_SUMS))
-        for_each(sparse->gpu, injection.count, threads,
-                 MultiplyPart{injection.lower.view, sparse->level[level].kept.get(), coarse_r, coarse});
+        for_each(
+            sparse->gpu, injection.count, threads,
+            MultiplyPart{injection.lower.view, sparse->level[level].kept.get(), coarse_r, coarse});
     else
         for_each(sparse->gpu, injection.count, threads,
                  ListedResidual{injection.lower.view, injection.upper.view, sparse->diagonal(level),
@@ -243,21 +246,24 @@ void pack_level(SparseBackend *sparse, const Problem *problem, const Method *met
         own->injection = injection_create(gpu, matrix, injected, layout, sparse->techniques);
 
     own->diagonal = allocate<double>(gpu, length);
-    own->lower = pack(gpu, {matrix, position, length, row, LOWER, own->diagonal.get()}, sparse->techniques);
+    own->lower =
+        pack(gpu, {matrix, position, length, row, LOWER, own->diagonal.get()}, sparse->techniques);
     own->upper = pack(gpu, {matrix, position, length, row, UPPER}, sparse->techniques);
     own->order.row.reset();
 
     own->surface_count = source->halo.surface_count;
     if (own->surface_count == 0) return;
     const Owned<Row> surface = upload(gpu, source->halo.surface, own->surface_count);
-    own->off_rank = pack(gpu, {matrix, position, own->surface_count, surface.get(), OFF_RANK}, sparse->techniques);
+    own->off_rank = pack(gpu, {matrix, position, own->surface_count, surface.get(), OFF_RANK},
+                         sparse->techniques);
 }
 
 /* What pack_level() leaves, but for the diagonal and the off-rank part, whose entries count here
  * as L's and U's. */
 double predict_packed_bytes(const Box *box, const Method *method, int level) {
     const Techniques techniques = techniques_of(method);
-    const double rows = footprint_rows(box, level), length = order_predict_length(box, method, level);
+    const double rows = footprint_rows(box, level),
+                 length = order_predict_length(box, method, level);
     /* A slice is as wide as its longest row, and rows along x nearly always share a slice. */
     const double side = box->size[0] >> level;
     const double width = footprint_nonzeros(box, level) / rows * 3 * side / (3 * side - 2) - 1;
@@ -268,7 +274,8 @@ double predict_packed_bytes(const Box *box, const Method *method, int level) {
     if (level + 1 == LEVELS) return positions + visit + parts;
     const double injected = footprint_rows(box, level + 1);
     return positions + visit + parts +
-           injection_predict_bytes(injected, injected * width, order_traits(method, level), techniques);
+           injection_predict_bytes(injected, injected * width, order_traits(method, level),
+                                   techniques);
 }
 
 void add_vectors(SparseBackend *sparse, const Method *method, int level) {
@@ -291,13 +298,16 @@ void count_traffic(SparseBackend *sparse, int level) {
     const SparseLevel &own = sparse->level[level];
     const PartSizes parts = {.lower = own.lower.bytes,
                              .upper = own.upper.bytes,
-                             .injected_lower = own.injection.lower.bytes + own.injection.upper.bytes,
+                             .injected_lower =
+                                 own.injection.lower.bytes + own.injection.upper.bytes,
                              .coupling = own.off_rank.bytes,
                              .vector = (double)own.length * sizeof(double),
                              .injected_rows = (double)own.injection.count};
     const double visits = own.visit ? (double)(own.length / WARP) * sizeof(Row) : 0.0;
     if (level == 0) sparse->multiply_bytes = traffic_of_multiply(parts) + visits;
-    sparse->set_traffic(level, traffic_of_cycle(parts, sparse->techniques, level));
+    CycleTraffic cycle = traffic_of_cycle(parts, sparse->techniques, level);
+    if (own.residual) cycle.restrict_residual -= parts.upper + parts.vector; /* Neither U nor d. */
+    sparse->set_traffic(level, cycle);
 }
 
 } // namespace
@@ -334,7 +344,7 @@ Footprint sparse_footprint(const Box *box, const Method *method) {
 
     /* Level 0 is packed beside every CSR matrix. */
     const double rhs_diagonal_and_rows = length * (2 * sizeof(double) + sizeof(Row));
-    const double packing =
-        footprint_of_matrices(box, 0) + predict_packed_bytes(box, method, 0) + rhs_diagonal_and_rows;
+    const double packing = footprint_of_matrices(box, 0) + predict_packed_bytes(box, method, 0) +
+                           rhs_diagonal_and_rows;
     return {.live = live, .peak = std::max(packing, live + footprint_of_validation(box, padding))};
 }

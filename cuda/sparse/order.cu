@@ -71,16 +71,15 @@ Owned<uint32_t> rank_chunks(Gpu *gpu, Row rows, const uint8_t *turn_of, Windows 
 }
 
 std::vector<Row> rank_buckets(Gpu *gpu, const uint32_t *rank, Windows windows) {
-    std::vector<Row> result(windows.bucket(windows.turns, 0));
-    const Owned<Row> firsts = allocate_unset<Row>(gpu, result.size());
+    const int buckets = windows.bucket(windows.turns, 0);
+    const Owned<Row> firsts = allocate_unset<Row>(gpu, buckets);
     Row *first = firsts.get();
-    for_each(gpu, result.size(), [=] __device__(int64_t bucket) {
+    for_each(gpu, buckets, [=] __device__(int64_t bucket) {
         const int turn = (int)bucket / (windows.count + 1);
         const int window = (int)bucket % (windows.count + 1);
         first[bucket] = (Row)rank[turn * windows.chunks + windows.first_chunk(turn, window)];
     });
-    block_read(gpu, result.data(), first, result.size() * sizeof(Row));
-    return result;
+    return download(gpu, first, buckets);
 }
 
 /* Lays the buckets out stage by stage, each in slices of its own. Returns, for each, what to add
@@ -117,7 +116,8 @@ void place_rows(Gpu *gpu, Row rows, Row length, const uint8_t *turn_of, Windows 
     });
 }
 
-Order order_by_color(Gpu *gpu, Matrix graph, RowList injected, Techniques techniques, Layout *layout) {
+Order order_by_color(Gpu *gpu, Matrix graph, RowList injected, Techniques techniques,
+                     Layout *layout) {
     const Coloring coloring = color_graph(gpu, graph, injected);
     const Windows windows = choose_windows(gpu, graph.rows, coloring, techniques);
     const Owned<uint32_t> rank = rank_chunks(gpu, graph.rows, coloring.turn.get(), windows);
@@ -136,11 +136,13 @@ Order order_by_color(Gpu *gpu, Matrix graph, RowList injected, Techniques techni
     return order;
 }
 
-Order order_on_host(Gpu *gpu, Matrix graph, ScheduleRequest request, Layout *layout) {
-    std::vector<Offset> start((size_t)graph.rows + 1);
-    block_read(gpu, start.data(), graph.start, start.size() * sizeof(Offset));
-    std::vector<Row> column(start.back());
-    block_read(gpu, column.data(), graph.column, column.size() * sizeof(Row));
+Order order_on_host(Gpu *gpu, Matrix graph, RowList injected, ScheduleRequest request,
+                    Layout *layout) {
+    std::vector<Offset> start = download(gpu, graph.start, (size_t)graph.rows + 1);
+    std::vector<Row> column = download(gpu, graph.column, start.back());
+    const std::vector<Row> injected_rows = download(gpu, injected.row, injected.count);
+    request.injected = injected.row ? injected_rows.data() : nullptr;
+    request.injected_count = injected.count;
     const Matrix copy = {graph.rows, start.data(), column.data(), nullptr};
     Schedule schedule = schedule_create(&copy, request);
 
@@ -175,7 +177,7 @@ Order order_create(Gpu *gpu, Matrix graph, RowList injected, const Method *metho
                                      .colors = method->colors};
     Order order = order_traits(method, level)->colors_single_rows
                       ? order_by_color(gpu, graph, injected, techniques_of(method), layout)
-                      : order_on_host(gpu, graph, request, layout);
+                      : order_on_host(gpu, graph, injected, request, layout);
     layout->smoother = request.smoother;
     layout->position = order.position.get();
     return order;

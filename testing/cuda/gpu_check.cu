@@ -176,15 +176,17 @@ struct Graph {
 };
 
 /* Each row's position and stage when the GPU colours the graph. */
-std::pair<std::vector<Row>, std::vector<int>> color_on_gpu(Gpu *gpu, Matrix graph) {
+std::pair<std::vector<Row>, std::vector<int>> color_on_gpu(Gpu *gpu, Matrix graph,
+                                                           const std::vector<Row> &injected) {
+    const Owned<Row> list = upload(gpu, injected.data(), injected.size());
+    const RowList rows = {(Row)injected.size(), injected.empty() ? nullptr : list.get()};
     const Owned<Offset> start = upload(gpu, graph.start, graph.rows + 1);
     const Owned<Row> column = upload(gpu, graph.column, graph.start[graph.rows]);
     const Method method = method_of(KERNELS_TUNED, SMOOTHER_COLOR);
     Layout layout;
     const Order order =
-        order_create(gpu, {graph.rows, start.get(), column.get()}, {}, &method, 0, &layout);
-    std::vector<Row> position(graph.rows);
-    gpu->ops->read(gpu, position.data(), order.position.get(), graph.rows * sizeof(Row));
+        order_create(gpu, {graph.rows, start.get(), column.get()}, rows, &method, 0, &layout);
+    const std::vector<Row> position = download(gpu, order.position.get(), graph.rows);
     std::vector<int> stage;
     for (Row place : position)
         stage.push_back(std::count_if(order.stages.begin(), order.stages.end(), [=](Piece piece) {
@@ -198,21 +200,28 @@ void check_coloring(Results *results, Gpu *gpu, Device *) {
     for (Row reach : {20, 100, 1500}) {
         Graph graph(5003, reach);
         const Matrix view = graph.view();
-        Schedule host = schedule_create(
-            &view, {.smoother = SMOOTHER_COLOR, .lanes = WARP, .threads = 1, .workers = 1});
+        std::vector<Row> injected; /* None for the last graph, as on the coarsest level. */
+        for (Row row = 0; reach < 1500 && row < view.rows; row += 701) injected.push_back(row);
+        Schedule host =
+            schedule_create(&view, {.smoother = SMOOTHER_COLOR,
+                                    .lanes = WARP,
+                                    .threads = 1,
+                                    .workers = 1,
+                                    .injected = injected.empty() ? nullptr : injected.data(),
+                                    .injected_count = (Row)injected.size()});
         const std::string name = " for neighbours within " + std::to_string(reach);
         for (int ranges : {1, 7, 40}) {
             gpu->multiprocessors = ranges;
             gpu->tuning = ranges == 1 ? defaults : as_if_large(defaults);
             gpu->tuning.fewest_windows = INT32_MAX;
-            const std::vector<Row> position = color_on_gpu(gpu, view).first;
+            const std::vector<Row> position = color_on_gpu(gpu, view, injected).first;
             results->expect(std::equal(position.begin(), position.end(), host.position),
                             "the colours are the host's" + name +
                                 ", in ranges: " + std::to_string(ranges));
         }
 
         gpu->tuning = as_if_large(defaults);
-        const std::vector<int> stage = color_on_gpu(gpu, view).second;
+        const std::vector<int> stage = color_on_gpu(gpu, view, injected).second;
         bool kept = *std::max_element(stage.begin(), stage.end()) > host.stages;
         for (Row row = 0; row < view.rows; row++)
             for (Offset entry = view.start[row]; entry < view.start[row + 1]; entry++)
