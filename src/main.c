@@ -7,6 +7,7 @@
 #include "commands/tune.h"
 #include "report/files.h"
 #include "report/json.h"
+#include "report/screen.h"
 
 static bool read_config(Config *config, int argc, char **argv, Refusal *refusal) {
     const bool accepted =
@@ -29,6 +30,7 @@ static int act(const Config *config, Refusal *refusal) {
     if (!check_request(config, refusal)) return STATUS_REFUSED;
     Job *job = job_create(config, refusal);
     if (!job) return STATUS_REFUSED;
+    screen_warn(ranks_self() == 0 ? stderr : NULL, job);
     const int status = config->action == ACTION_DRY_RUN ? dry_run(job)
                        : config->action == ACTION_TUNE  ? tune(job, refusal)
                                                         : run_benchmark(job, refusal);

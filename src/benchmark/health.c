@@ -10,9 +10,15 @@
 const char *const CAUSE_NAMES[CAUSES] = {"none", "compute", "memory", "network"};
 
 /* The least slowdowns that name a node. Lower ones would catch milder faults, and sound nodes. */
-static const double LASTING_SLOWDOWN = 1.10; /* Of computing, in three periods of four. */
-static const double PASSING_SLOWDOWN = 2.0;  /* Of computing, in any one period. */
-static const double LINK_SLOWDOWN = 1.8;     /* A link of half the width just passes this. */
+typedef struct {
+    double lasting; /* Of computing, in three periods of four. */
+    double passing; /* Of computing, in any one period. */
+    double link;
+} Limits;
+
+/* A link of half the width just passes 1.8. A few nodes do not show how far sound ones differ. */
+enum { MANY_NODES = 8 };
+static const Limits AMONG_MANY = {1.10, 1.5, 1.8}, AMONG_FEW = {1.25, 1.8, 8.0};
 
 /* A slowdown must also exceed the noise in the same figures, by this many standard deviations. */
 static const double DEVIATIONS = 5.0;
@@ -43,8 +49,8 @@ static Norm norm_of(const Health *health, Figure figure, double better) {
     return norm;
 }
 
-static bool stands_out(double slowdown, double least, double noise) {
-    return slowdown >= fmax(least, exp(DEVIATIONS * noise));
+static double above_noise(double limit, double noise) {
+    return fmax(limit, exp(DEVIATIONS * noise));
 }
 
 /* 1 if either figure is missing. */
@@ -52,10 +58,9 @@ static double ratio(double figure, double other) {
     return figure > 0.0 && other > 0.0 ? figure / other : 1.0;
 }
 
-static Verdict judge_links(const Vitals *node, const Vitals *typical, double noise) {
+static Verdict judge_links(const Vitals *node, const Vitals *typical, Limits limits) {
     const double slowdown = ratio(typical->link_rate, node->link_rate);
-    return (Verdict){.cause =
-                         stands_out(slowdown, LINK_SLOWDOWN, noise) ? CAUSE_NETWORK : CAUSE_NONE,
+    return (Verdict){.cause = slowdown >= limits.link ? CAUSE_NETWORK : CAUSE_NONE,
                      .slowdown = slowdown};
 }
 
@@ -69,7 +74,7 @@ static Cause cause_of(double slowdown, const Vitals *node, const Vitals *typical
                : CAUSE_COMPUTE;
 }
 
-static Verdict judge_computing(const Vitals *node, const Vitals *typical, double noise) {
+static Verdict judge_computing(const Vitals *node, const Vitals *typical, Limits limits) {
     const double overall = ratio(node->pace, typical->pace);
     if (node->compute_seconds * (1.0 - 1.0 / overall) < LEAST_LOST_SECONDS) return (Verdict){0};
 
@@ -80,12 +85,12 @@ static Verdict judge_computing(const Vitals *node, const Vitals *typical, double
         if (node->period_pace[period] == 0.0) continue;
         const double now = ratio(node->period_pace[period], typical->period_pace[period]);
         slowdown[count++] = now;
-        if (!stands_out(now, PASSING_SLOWDOWN, noise)) continue;
+        if (now < limits.passing) continue;
         if (!passing.cause) passing = (Verdict){CAUSE_COMPUTE, .first_period = period};
         passing.last_period = period;
         passing.slowdown = fmax(passing.slowdown, now);
     }
-    if (!stands_out(quantile_of(slowdown, count, 0.25), LASTING_SLOWDOWN, noise)) return passing;
+    if (quantile_of(slowdown, count, 0.25) < limits.lasting) return passing;
     return (Verdict){cause_of(overall, node, typical), overall, 0, PERIODS - 1};
 }
 
@@ -120,9 +125,13 @@ Health health_judge(Vitals *node, int nodes) {
     health.typical.stream_rate = norm_of(&health, FIGURE(stream_rate), -1).median;
     health.typical.core_rate = norm_of(&health, FIGURE(core_rate), -1).median;
 
+    const Limits least = nodes >= MANY_NODES ? AMONG_MANY : AMONG_FEW;
+    const Limits limits = {above_noise(least.lasting, pace_noise),
+                           above_noise(least.passing, pace_noise),
+                           above_noise(least.link, links.noise)};
     for (int at = 0; at < nodes; at++) {
-        const Verdict network = judge_links(&node[at], &health.typical, links.noise);
-        const Verdict computing = judge_computing(&node[at], &health.typical, pace_noise);
+        const Verdict network = judge_links(&node[at], &health.typical, limits);
+        const Verdict computing = judge_computing(&node[at], &health.typical, limits);
         /* A starved node also answers messages late, so computing is cleared only by a link that
          * is far worse. */
         const bool link_is_worse = network.slowdown > computing.slowdown * computing.slowdown;

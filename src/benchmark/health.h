@@ -1,6 +1,8 @@
 /* Which nodes stand out from the rest, and why. It works on figures alone. */
 #pragma once
 
+#include "machine/host_name.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -8,14 +10,12 @@
  * slowdown, but each would be noisier. */
 enum { PERIODS = 8 };
 
-enum { HOST_NAME_BYTES = 72 };
-
 typedef enum { CAUSE_NONE, CAUSE_COMPUTE, CAUSE_MEMORY, CAUSE_NETWORK, CAUSES } Cause;
 extern const char *const CAUSE_NAMES[CAUSES];
 
 /* Of one rank, or of a node. A node's times are those of its rank that computed longest. */
 typedef struct {
-    char host[HOST_NAME_BYTES];
+    HostName host;
     int first_rank, ranks;
     double compute_seconds, halo_wait_seconds, reduce_wait_seconds; /* In all timed sets. */
     double pace;                 /* Seconds of computing for one row and iteration. */

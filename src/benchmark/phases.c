@@ -164,18 +164,22 @@ static void release_and_survey(Benchmark *run) {
     survey_nodes(run->job, &run->ledger, spare_bytes, &run->result);
 }
 
-Result phases_run(const Job *job, const Audience *audience) {
+bool phases_run(const Job *job, const Audience *audience, Result *result, Refusal *why) {
     Benchmark run = {.job = job,
                      .audience = audience,
                      .ticker = {.screen = audience->screen},
                      .result.effort.totals = totals_of(&job->config.domain)};
-    run.result.nodes = (int)ranks_total(node_self(job->platform.node) == 0);
     set_up(&run);
     if (job->config.tolerance > 0.0)
         skip_reference(&run);
     else
         run_reference(&run);
     optimise(&run);
+    measure_memory(&run);
+    if (!job_check_share(job, run.result.live_bytes, why)) {
+        system_destroy(&run.system);
+        return false;
+    }
     validate(&run);
     count_iterations(&run);
     time_sets(&run);
@@ -183,7 +187,8 @@ Result phases_run(const Job *job, const Audience *audience) {
     measure_memory(&run);
     if (audience->after_phases) audience->after_phases(audience->context, &run.result);
     release_and_survey(&run);
-    return run.result;
+    *result = run.result;
+    return true;
 }
 
 void result_destroy(Result *result) {

@@ -1,9 +1,7 @@
 #include "benchmark/profile.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 Ledger ledger_open(Device *device) {
     double discarded[ACCOUNTS];
@@ -26,22 +24,14 @@ double ledger_enter_set(Ledger *ledger, Device *device) {
     return compute;
 }
 
-void read_host_name(char name[HOST_NAME_BYTES]) {
-    memset(name, 0, HOST_NAME_BYTES);
-    gethostname(name, HOST_NAME_BYTES - 1);
-    for (char *at = name; *at; at++)
-        *at = isalnum((unsigned char)*at) || strchr("-._", *at) ? (char)tolower(*at) : '?';
-}
-
 static double over_ranks(double value, Reduction reduction) {
     ranks_reduce(&value, 1, reduction);
     return value;
 }
 
 Profile profile_of(const Ledger *ledger, const System *system, double iterations) {
-    Profile profile = {0};
+    Profile profile = {.slowest_host = host_name()};
     memcpy(profile.seconds, ledger->seconds, sizeof profile.seconds);
-    read_host_name(profile.slowest_host);
     const double mean_compute = over_ranks(ledger->compute, REDUCE_SUM) / ranks_count();
     profile.slowest_excess = mean_compute > 0.0 ? ledger->compute / mean_compute - 1.0 : 0.0;
     profile.slowest_rank = ranks_with_largest(ledger->compute);

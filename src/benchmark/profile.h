@@ -22,6 +22,3 @@ Profile profile_of(const Ledger *ledger, const System *system, double iterations
 /* DDOT includes its reductions, and MG all its levels. */
 double profile_seconds(const Profile *profile, Operation operation);
 double profile_total_bytes(const Profile *profile);
-
-/* In lower case, with '?' for all but letters, digits and "-._". So it cannot pass for a key. */
-void read_host_name(char name[HOST_NAME_BYTES]);

@@ -26,7 +26,7 @@ typedef struct {
 
     int slowest_rank;      /* The one that computed longest. */
     double slowest_excess; /* How much longer that was than the mean, as a fraction. */
-    char slowest_host[HOST_NAME_BYTES];
+    HostName slowest_host;
 } Profile;
 
 typedef struct {
@@ -38,7 +38,6 @@ typedef struct {
     Set *sets;           /* effort.sets of them. */
     int stopping_signal; /* That cut the sets short, or 0. */
     Profile profile;
-    int nodes;
 
     double live_bytes, backend_bytes; /* During the sets, over all ranks. */
     double peak_resident;             /* The most on any rank. */

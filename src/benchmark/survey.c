@@ -111,11 +111,11 @@ void survey_nodes(const Job *job, const Ledger *ledger, size_t spare_bytes, Resu
     const Domain *domain = &job->config.domain;
     const Node *node = job->platform.node;
     Device *device = job->platform.device;
-    Vitals own = {.first_rank = ranks_self(),
+    Vitals own = {.host = host_name(),
+                  .first_rank = ranks_self(),
                   .compute_seconds = ledger->compute,
                   .halo_wait_seconds = ledger->halo_wait,
                   .reduce_wait_seconds = ledger->seconds[ACCOUNT_REDUCE]};
-    read_host_name(own.host);
     find_paces(&own, result, box_of_rank(domain, ranks_self(), 0).rows);
 
     ranks_barrier();
@@ -123,7 +123,7 @@ void survey_nodes(const Job *job, const Ledger *ledger, size_t spare_bytes, Resu
         device->ops->measure_bandwidth(device, (size_t)fmin((double)spare_bytes, STREAM_BYTES));
     result->bandwidth = own.stream_rate;
     ranks_reduce(&result->bandwidth, 1, REDUCE_SUM);
-    if (result->nodes > 1) {
+    if (job->platform.nodes > 1) {
         own.core_rate = try_cores();
         const Link link = try_links_to_other_nodes(domain, node);
         own.link_rate = link.rate;

@@ -38,24 +38,24 @@ static bool write_json(const void *source, FILE *stream) {
 
 /* Room for the final files twice, since each replaces a first version. Only a box far too small to
  * rate runs more sets a second than this allows for, and only its JSON is then at risk. */
-static size_t bytes_to_reserve(const Job *job, int64_t nodes) {
+static size_t bytes_to_reserve(const Job *job) {
     enum {
-        FIXED = 32 * 1024,
+        FIXED = 48 * 1024,
         PER_LOCAL_RANK = 256,
         PER_NODE = 512,
         PER_SET = 192,
         SETS_A_SECOND = 4
     };
     const size_t text = FIXED + PER_LOCAL_RANK * (size_t)node_count(job->platform.node);
-    const size_t json =
-        text + PER_NODE * (size_t)nodes + (size_t)job->config.seconds * SETS_A_SECOND * PER_SET;
+    const size_t json = text + PER_NODE * (size_t)job->platform.nodes +
+                        (size_t)job->config.seconds * SETS_A_SECOND * PER_SET;
     return 2 * (text + (job->config.json ? json : 0));
 }
 
-static bool open_files(Outputs *outputs, size_t reserve, Refusal *refusal) {
+static bool open_files(Outputs *outputs, Refusal *refusal) {
     File *log = &outputs->log, *text = &outputs->text;
     *log = *text = (File){.folder = outputs->job->config.output, .time = time(NULL)};
-    if (!file_reserve(text, reserve)) return file_refuse(text, refusal);
+    if (!file_reserve(text, bytes_to_reserve(outputs->job))) return file_refuse(text, refusal);
     if (!file_create(log, LOG_NAME)) {
         file_remove(text);
         return file_refuse(log, refusal);
@@ -123,14 +123,18 @@ static bool conclude(Outputs *outputs, const Result *result) {
 int run_benchmark(const Job *job, Refusal *refusal) {
     const bool speaks = ranks_self() == 0;
     Outputs outputs = {.job = job, .screen = speaks && !job->config.quiet ? stdout : NULL};
-    const size_t reserve = bytes_to_reserve(job, ranks_total(node_self(job->platform.node) == 0));
-    if (!all_accept(!speaks || open_files(&outputs, reserve, refusal), refusal))
-        return STATUS_REFUSED;
+    if (!all_accept(!speaks || open_files(&outputs, refusal), refusal)) return STATUS_REFUSED;
 
     screen_introduce(outputs.screen, job);
     const Audience audience = {outputs.screen,          outputs.log.stream, stderr,
                                keep_provisional_report, announce_result,    &outputs};
-    Result result = phases_run(job, speaks ? &audience : &(Audience){0});
+    Result result;
+    if (!phases_run(job, speaks ? &audience : &(Audience){0}, &result, refusal)) {
+        say(speaks ? stderr : NULL, "xhpcg: %s\n", refusal->text);
+        file_remove(&outputs.text);
+        file_close(&outputs.log);
+        return STATUS_FAILED;
+    }
     const bool is_published = !speaks || conclude(&outputs, &result);
     const bool is_valid = checks_all_pass(&result.checks);
     result_destroy(&result);

@@ -2,6 +2,7 @@
 
 #include "benchmark/signals.h"
 #include "config/dat_writer.h"
+#include "cpu/sparse/request.h"
 #include "report/files.h"
 #include "report/screen.h"
 #include "report/trial_table.h"
@@ -57,23 +58,22 @@ static void enter_smoothers(Contest *contest, const Job *job) {
 
 static void enter_block_sizes(Contest *contest, const Job *job) {
     (void)job;
-    for (int size = 16; contest->trial[0].uses_blocks && size <= 1024; size *= 4)
-        enter(contest)->config.method.block_size = size;
+    static const int sizes[] = {2, 4, 16, 128};
+    for (size_t at = 0; contest->trial[0].uses_blocks && at < sizeof sizes / sizeof *sizes; at++)
+        enter(contest)->config.method.block_size = sizes[at];
 }
 
 static void enter_cache_sizes(Contest *contest, const Job *job) {
-    enum { KILOBYTE = 1024, MOST_KILOBYTES = 1 << 20, USUAL_KILOBYTES = 2048 };
+    enum { KILOBYTE = 1024, MOST_KILOBYTES = 1 << 20 };
     static const double factors[] = {0.25, 0.5, 2.0};
     const Method *method = &contest->trial[0].config.method;
     if (platform_uses_gpu(&job->platform) || !uses(techniques_of(method), TECHNIQUE_TILING)) return;
     /* The file gives all ranks one size. */
-    double bytes =
-        method->cache ? (double)method->cache : (double)job->platform.device->cache_per_thread;
+    double bytes = (double)cpu_request((const Cpu *)job->platform.cpu, method, 0).cache;
     ranks_reduce(&bytes, 1, REDUCE_MIN);
-    const double kilobytes = bytes > 0.0 ? bytes / KILOBYTE : USUAL_KILOBYTES;
     for (size_t at = 0; at < sizeof factors / sizeof *factors; at++)
         enter(contest)->config.method.cache =
-            KILOBYTE * (int64_t)fmin(ceil(factors[at] * kilobytes), MOST_KILOBYTES);
+            KILOBYTE * (int64_t)fmin(ceil(factors[at] * bytes / KILOBYTE), MOST_KILOBYTES);
     if (method->cache) enter(contest)->config.method.cache = 0;
 }
 

@@ -57,9 +57,11 @@ Tree *add_health_section(Tree *report, const Result *result) {
     Tree *section = tree_section(report, "Health");
     for (int place = 0; place < health_named(health); place++) {
         const int node = health->worst[place];
-        tree_line(section, "Suspect", "%s: %s, %s", health->node[node].host,
-                  CAUSE_NAMES[health->verdict[node].cause],
-                  evidence_against(health, node, result->effort.timed_seconds).text);
+        char line[sizeof(HostName) + 2 * sizeof(Sentence)];
+        snprintf(line, sizeof line, "%s: %s, %s", health->node[node].host.text,
+                 CAUSE_NAMES[health->verdict[node].cause],
+                 evidence_against(health, node, result->effort.timed_seconds).text);
+        tree_line(section, "Suspect", line);
     }
     if (health->suspects == 0) tree_line(section, "Suspect", "none");
     const Trend trend = trend_of(result->sets, result->effort.sets);

@@ -14,6 +14,9 @@ static const double REFERENCE_BYTES_PER_ROW = 715.0;
 static void add_device(Tree *section, const Platform *platform) {
     tree_text(section, "Device", "%s", platform->device->name);
     tree_text(section, "Instruction set", "%s", platform->device->instruction_set);
+    if (platform->device->cache_per_thread > 0)
+        tree_number(section, "Cache of a thread (Mbytes)",
+                    (double)platform->device->cache_per_thread / 1e6);
     if (platform->choice.text[0]) tree_text(section, "Device choice", "%s", platform->choice.text);
 }
 
@@ -25,6 +28,11 @@ static void add_placement(Tree *section, const Platform *platform) {
         placement_describe(platform->placement, rank, place, sizeof place);
         tree_text(placement, key, "%s", place);
     }
+}
+
+static void add_warnings(Tree *section, const Job *job) {
+    for (int number = 0; job_warning(job, number); number++)
+        tree_line(section, "Warning", job_warning(job, number));
 }
 
 static void add_data_share(Tree *section, const Job *job, double live_bytes, double seconds) {
@@ -70,8 +78,9 @@ void add_implementation_section(Tree *report, const Job *job, const Result *resu
     if (result->variant[0]) tree_text(section, "Variant", "%s", result->variant);
     add_levels(section, result);
     add_placement(section, &job->platform);
+    add_warnings(section, job);
     tree_count(section, "Slowest rank", result->profile.slowest_rank);
-    tree_text(section, "Slowest rank's host", "%s", result->profile.slowest_host);
+    tree_text(section, "Slowest rank's host", "%s", result->profile.slowest_host.text);
     add_traffic(section, result);
     tree_exact(section, "Residual to reach", result->tolerance);
     tree_count(section, "Timed sets", result->effort.sets);
@@ -109,6 +118,5 @@ void add_plan_section(Tree *report, const Job *job) {
     }
     add_device(section, &job->platform);
     add_placement(section, &job->platform);
-    const char *advice = placement_advice(job->platform.placement);
-    if (advice) tree_text(section, "Warning", "%s", advice);
+    add_warnings(section, job);
 }

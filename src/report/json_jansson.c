@@ -75,7 +75,7 @@ static json_t *object_of_node(const Vitals *node, Cause cause) {
         const char *key;
         json_t *value;
     } members[] = {
-        {"host", json_string(node->host)},
+        {"host", json_string(node->host.text)},
         {"first_rank", json_integer(node->first_rank)},
         {"ranks", json_integer(node->ranks)},
         {"compute_seconds", number_or_null(node->compute_seconds)},

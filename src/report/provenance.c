@@ -43,9 +43,10 @@ void add_provenance_section(Tree *report, const Job *job, const Result *result) 
     config_spell_options(config, settings, sizeof settings);
     tree_verbatim(section, "Settings", settings);
     add_build(section);
+    tree_verbatim(section, "CPU model", job->platform.cpu_model.text);
     if (platform_uses_gpu(&job->platform))
         tree_verbatim(section, "GPU model", job->platform.device->name);
-    tree_count(section, "Nodes", result->nodes);
+    tree_count(section, "Nodes", job->platform.nodes);
     add_huge_pages(section);
 }
 

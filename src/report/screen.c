@@ -73,12 +73,11 @@ static void introduce_platform(FILE *screen, const Platform *platform) {
     char place[256];
     placement_describe(platform->placement, 0, place, sizeof place);
     show(screen, "Rank 0", "%s", place);
-    const char *advice = placement_advice(platform->placement);
-    if (!advice) return;
-    /* A command follows a colon, and gets a line of its own to be copied from. */
-    const char *colon = strstr(advice, ": ");
-    show(screen, "Warning", "%.*s", colon ? (int)(colon + 1 - advice) : INT_MAX, advice);
-    if (colon) say(screen, "  %-*s %s\n", LABEL_WIDTH, "", colon + 1);
+}
+
+void screen_warn(FILE *screen, const Job *job) {
+    for (int number = 0; job_warning(job, number); number++)
+        say(screen, "xhpcg: Warning: %s\n", job_warning(job, number));
 }
 
 void screen_introduce(FILE *screen, const Job *job) {
@@ -181,7 +180,7 @@ void screen_explain(FILE *screen, const Job *job, const Result *result) {
          100.0 * reached * 1e9 / result->bandwidth, result->bandwidth / 1e9);
     if (ranks_count() > 1)
         show(screen, "Slowest", "rank %d on %s, which worked %.1f%% longer than the mean",
-             profile->slowest_rank, profile->slowest_host, 100.0 * profile->slowest_excess);
+             profile->slowest_rank, profile->slowest_host.text, 100.0 * profile->slowest_excess);
     show(screen, "Memory", "%s of data, %.1f%% of %s; %.0f bytes an equation",
          words_for_bytes(result->live_bytes).text, 100.0 * result->live_bytes / job->plan.memory,
          words_for_bytes(job->plan.memory).text,

@@ -6,6 +6,8 @@
 #include "benchmark/result.h"
 #include "report/files.h"
 
+/* One line for each of the job's warnings. */
+void screen_warn(FILE *screen, const Job *job);
 /* What will run, and where. */
 void screen_introduce(FILE *screen, const Job *job);
 

@@ -55,25 +55,13 @@ Tree *tree_item(Tree *parent, const char *list) {
     return add(parent, TREE_ITEM, list, "");
 }
 
-__attribute__((format(printf, 4, 0))) static void
-add_formatted(Tree *parent, TreeKind kind, const char *key, const char *format, va_list arguments) {
-    char text[MAX_TEXT];
-    vsnprintf(text, sizeof text, format, arguments);
-    add(parent, kind, key, text);
-}
-
 void tree_text(Tree *parent, const char *key, const char *format, ...) {
+    char text[MAX_TEXT];
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(parent, TREE_TEXT, key, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-}
-
-void tree_line(Tree *parent, const char *key, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_formatted(parent, TREE_LINE, key, format, arguments);
-    va_end(arguments);
+    add(parent, TREE_TEXT, key, text);
 }
 
 static bool needs_code(const char *text) {
@@ -93,6 +81,11 @@ void tree_verbatim(Tree *parent, const char *key, const char *text) {
         end += sprintf(end, needs_code(at) ? "%%%02X" : "%c", (unsigned char)*at);
     add(parent, TREE_TEXT, key, coded)->verbatim = memcpy(memory_allocate(size, 1), text, size);
     memory_release(coded);
+}
+
+void tree_line(Tree *parent, const char *key, const char *text) {
+    tree_verbatim(parent, key, text);
+    parent->last_child->kind = TREE_LINE;
 }
 
 void tree_count(Tree *parent, const char *key, int64_t count) {

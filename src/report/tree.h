@@ -28,12 +28,11 @@ Tree *tree_item(Tree *parent, const char *list);
 /* Any byte outside printable ASCII becomes '?'. */
 void tree_text(Tree *parent, const char *key, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-/* The same for a key that may repeat, and is therefore an array in JSON. */
-void tree_line(Tree *parent, const char *key, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
 /* Text from outside the program. The text form has %XX for any byte outside printable ASCII, and
  * for the first letter of anything that scripts search a report for. */
 void tree_verbatim(Tree *parent, const char *key, const char *text);
+/* The same for a key that may repeat, and is therefore an array in JSON. */
+void tree_line(Tree *parent, const char *key, const char *text);
 void tree_count(Tree *parent, const char *key, int64_t count);
 /* Six significant digits, as the reference prints. */
 void tree_number(Tree *parent, const char *key, double number);

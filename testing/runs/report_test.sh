@@ -124,6 +124,14 @@ test_quiet_leaves_the_verdict() {
     expect_match 'is VALID' out.txt
 }
 
+test_a_warning_goes_to_stderr_and_the_report_even_under_quiet() {
+    OMP_NUM_THREADS=$((2 * $(nproc --all))) expect_status 0 "$XHPCG" -n16 --quiet --kernels=reference
+    local warning
+    warning=$(report_value Implementation::Warning | head -n 1)
+    [[ -n $warning && $(head -n 1 err.txt) == "xhpcg: Warning: $warning" ]]
+    expect_count 1 '' out.txt
+}
+
 test_a_path_cannot_forge_a_line() {
     local folder=$'odd\xff"\nFinal Summary::x=1'
     expect_status 0 "$XHPCG" -n16 --json --output="$folder"
@@ -176,6 +184,7 @@ test_the_provenance_repeats_the_run() {
     [[ $settings == '--nx=16 --ny=24 --nz=16 --rt=0 --npx=1 --npy=1 --npz=2 --kernels=tuned --smoother=block,block,block,block --block-size=8 --without=fused-dots --cache=64K' ]]
     expect_match '^Provenance::Command line=.*xhpcg 16 24 16 --npz=2 ' HPCG-*.txt
     expect_value Provenance::Nodes 1
+    expect_match '^Provenance::CPU model=.' HPCG-*.txt
     expect_value 'Implementation::Techniques::Dot products fused into neighbouring passes' no
     expect_count 7 '^Implementation::Technique notes::[-a-z]+::Formula=.' HPCG-*.txt
     expect_count 7 '^Implementation::Technique notes::[-a-z]+::Precedent=.' HPCG-*.txt

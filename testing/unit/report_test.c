@@ -73,6 +73,13 @@ static Job *small_job(void) {
     return job;
 }
 
+static Result result_of(const Job *job, Audience audience) {
+    Result result;
+    Refusal why;
+    assert_true(phases_run(job, &audience, &result, &why));
+    return result;
+}
+
 static void expect_ending(const Job *job, const Result *result, const char *ending) {
     char *text = text_of(report_of_run(job, result));
     assert_string_equal(text + strlen(text) - strlen(ending), ending);
@@ -84,7 +91,7 @@ static void expect_ending(const Job *job, const Result *result, const char *endi
 static void the_summary_follows_the_time_and_the_checks(void **state) {
     (void)state;
     Job *job = small_job();
-    Result result = phases_run(job, &(Audience){0});
+    Result result = result_of(job, (Audience){0});
     result.profile = (Profile){0}; /* As from a clock too coarse to see any kernel. */
     result.reference_seconds = 0.0;
     result.effort.timed_seconds = 1799.5;
@@ -131,9 +138,22 @@ static void the_result_is_handed_over_before_the_solver_is_destroyed(void **stat
     Job *job = small_job();
     Witness witness = {.device = job->platform.device};
     Result result =
-        phases_run(job, &(Audience){.after_phases = expect_standing_solver, .context = &witness});
+        result_of(job, (Audience){.after_phases = expect_standing_solver, .context = &witness});
     assert_int_equal(witness.calls, 1);
     result_destroy(&result);
+    job_destroy(job);
+}
+
+static void an_official_run_that_falls_short_of_its_share_ends_before_the_sets(void **state) {
+    (void)state;
+    Job *job = small_job();
+    job->config.seconds = 1800;
+    job->plan.live *= 2;
+    job->plan.memory = job->plan.installed = 3 * job->plan.live;
+    Result result;
+    Refusal why = {""};
+    assert_false(phases_run(job, &(Audience){0}, &result, &why));
+    assert_true(why.text[0] != '\0' && job->platform.device->live_bytes == 0);
     job_destroy(job);
 }
 
@@ -207,6 +227,7 @@ int main(void) {
         cmocka_unit_test(numbers_are_worded_for_people),
         cmocka_unit_test(the_summary_follows_the_time_and_the_checks),
         cmocka_unit_test(the_result_is_handed_over_before_the_solver_is_destroyed),
+        cmocka_unit_test(an_official_run_that_falls_short_of_its_share_ends_before_the_sets),
         scratch_test(a_name_that_is_taken_moves_on_a_second),
         scratch_test(a_write_that_failed_earlier_shows_its_cause_at_closing),
         scratch_test(a_file_is_replaced_whole_or_not_at_all),
