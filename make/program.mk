@@ -68,8 +68,8 @@ $(BIN)/hpcg.dat:
 
 # The benchmark itself needs no Python.
 $(BIN)/hpcg-compare: $(wildcard tools/compare/*.py tools/compare/*/*.*)
-	$(call announce,pack)python3 -m zipapp tools/compare --python '/usr/bin/env python3' --output $@ || \
-	    echo 'Warning: no hpcg-compare: it needs Python 3.' >&2
+	$(call announce,pack)python3 -m zipapp tools/compare --python '/usr/bin/env python3' --output $@ && \
+	    chmod +x $@ || echo 'Warning: no hpcg-compare: it needs Python 3.' >&2
 
 .PHONY: all run clean FORCE
 all: $(BIN)/xhpcg $(BIN)/hpcg.dat $(BIN)/hpcg-compare

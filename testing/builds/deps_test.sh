@@ -69,4 +69,4 @@ test_a_failed_install_stops_the_build() {
     [[ ! -e tree/build ]]
 }
 
-run_tests
+SIDE_BY_SIDE=yes run_tests

@@ -74,4 +74,4 @@ test_flags_are_recorded_as_they_were_given() {
     grep -qF -- " $flags " built.txt
 }
 
-run_tests
+SIDE_BY_SIDE=yes run_tests

@@ -353,4 +353,4 @@ test_a_checkout_whose_path_has_spaces() {
     expect_built 'a tree/bin/xhpcg' mpi=1
 }
 
-run_tests
+SIDE_BY_SIDE=yes run_tests

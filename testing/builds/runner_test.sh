@@ -20,6 +20,13 @@ test_results_are_counted_and_the_last_line_sums_them() {
     expect_equal "$(tail -n 1 out.txt)" '1 passed, 1 failed, 1 skipped'
 }
 
+test_a_script_whose_tests_run_side_by_side_loses_no_result() {
+    with_suite test_{a,b,c,d}'() { true; }' 'test_e() { false; true; }' 'SIDE_BY_SIDE=yes run_tests'
+    expect_status 1 env --chdir=tree bash testing/runs/one_test.sh
+    expect_count 4 '^ok - ' out.txt
+    expect_count 1 '^not ok - test_e' out.txt
+}
+
 test_a_suite_that_dies_or_says_nothing_has_failed() {
     with_suite 'echo ok - first' 'exit 3'
     touch tree/testing/runs/silent_test.sh
@@ -62,4 +69,4 @@ test_a_leak_fails_the_sanitized_unit_test_alone() {
     expect_match '^FAIL +sanitized/unit/leak_test' out.txt
 }
 
-run_tests
+SIDE_BY_SIDE=yes run_tests

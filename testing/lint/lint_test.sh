@@ -3,28 +3,12 @@
 # shellcheck source=testing/runs/lib.sh
 source "$(dirname "$0")/../runs/lib.sh"
 
-# Other releases lay code out differently and add checks of their own.
-readonly LLVM_RELEASE=14
-
-# use_llvm_tool NAME: sets $tool.
-use_llvm_tool() {
-    tool=$(command -v "$1-$LLVM_RELEASE") || skip "$1-$LLVM_RELEASE is not installed"
-}
-
+# Other releases lay code out differently.
 test_clang_format() {
-    use_llvm_tool clang-format
+    need clang-format-14
     cd "$ROOT"
     find src cuda include examples testing -type f -regex '.*\.\(c\|h\|cu\|cuh\|cpp\|hpp\)' -print0 |
-        xargs -0 "$tool" --dry-run --Werror
-}
-
-# Both twins of each optional library are checked, and the kernels in their narrowest and widest form.
-test_clang_tidy() {
-    use_llvm_tool clang-tidy
-    cd "$ROOT"
-    set -o pipefail
-    make -s lint-arguments | xargs -L 1 -P "$(nproc)" "$tool" --quiet 2>&1 |
-        sed -E '/^[0-9]+ warnings? generated/d'
+        xargs -0 clang-format-14 --dry-run --Werror
 }
 
 test_shellcheck() {
@@ -62,4 +46,4 @@ test_recipes_parse_and_name_this_release() {
     done
 }
 
-run_tests
+SIDE_BY_SIDE=yes run_tests

@@ -131,19 +131,31 @@ run_one_test() {
     0) echo "ok - $name" ;;
     "$SKIPPED_STATUS") echo "ok - $name # SKIP $(tail -n 1 "$scratch/output")" ;;
     *)
-        echo "not ok - $name"
-        sed 's/^/#   /' "$scratch/output"
-        failed_tests=$((failed_tests + 1))
+        echo "not ok - $name"$'\n'"$(sed 's/^/#   /' "$scratch/output")"
+        echo "$name" >>"$failures"
         ;;
     esac
     chmod -R u+rwX "$scratch"
     rm -rf "$scratch"
 }
 
+# With SIDE_BY_SIDE=yes, for tests that keep one core busy each, as many run at once as there are cores.
 run_tests() {
-    local name failed_tests=0
+    local name failures running=0 side_by_side=${SIDE_BY_SIDE:-no}
+    unset SIDE_BY_SIDE
     set +e
+    failures=$(mktemp)
     ((${#selected_tests[@]})) || mapfile -t selected_tests < <(compgen -A function test_)
-    for name in "${selected_tests[@]}"; do run_one_test "$name"; done
-    ((failed_tests == 0))
+    for name in "${selected_tests[@]}"; do
+        if [[ $side_by_side == yes ]]; then
+            ((running++ < $(nproc))) || wait -n
+            run_one_test "$name" &
+        else
+            run_one_test "$name"
+        fi
+    done
+    wait
+    name=$(<"$failures")
+    rm "$failures"
+    [[ -z $name ]]
 }
