@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 readonly THEN=$ROOT/testing/data/released-1.0.0
 # The lines whose values depend on neither the machine nor the clock.
-readonly FIXED='Dimensions::|Machine Summary::|Number of|::Result=|iteration count=|per set=|::Smoother=|::Kernels='
+readonly FIXED='Dimensions::|Machine Summary::|::Number of|::Result=|iteration count=|per set=|::Smoother=|::Kernels='
 
 # expect_kept FILTER OLD NEW: the filter makes of NEW all the lines that it makes of OLD, in order.
 expect_kept() {
