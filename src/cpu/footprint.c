@@ -1,6 +1,6 @@
 #include "cpu/host.h"
 
-#include "solver/footprint.h"
+#include "reference/reference.h"
 
 Footprint cpu_footprint(const Device *device, const Box *box, const Method *method) {
     const Storage storage = KERNEL_SET[method->kernels].storage;

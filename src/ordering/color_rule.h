@@ -18,13 +18,6 @@ PORTABLE int color_lowest_free(uint64_t taken) {
     return color;
 }
 
-/* Colours are swept last to first. A symmetric sweep leaves no residual in the colour that it
- * starts with, and greedy colouring's first colour holds the injected rows: starting there would
- * starve the coarse levels and cost a fifth more iterations. */
-PORTABLE int color_turn(int color, int colors) {
-    return colors - 1 - color;
-}
-
 /* Gives each colour its turn in a forward sweep. touches[c] is the most neighbours of colour c that
  * any injected row has; on the coarsest level, the rows of colour 0 stand in for the injected ones.
  *

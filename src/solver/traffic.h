@@ -50,9 +50,13 @@ PORTABLE double traffic_of_residual(PartSizes parts, Techniques techniques) {
     if (parts.residual_vector > 0) /* d is read, and the residual written and picked from. */
         return parts.uncached_residual + 2 * (parts.residual_vector + values + list) +
                parts.coupling;
-    if (uses(techniques, TECHNIQUE_INJECTED_RESIDUAL))
-        return parts.injected_lower + parts.coupling + parts.vector + values + list;
-    return traffic_of_multiply(parts) + 3 * values + 2 * list;
+    const bool from_sums = uses(techniques, TECHNIQUE_RESIDUAL_FROM_SUMS);
+    if (uses(techniques, TECHNIQUE_INJECTED_RESIDUAL)) /* Otherwise it needs r and d too. */
+        return parts.injected_lower + parts.coupling + parts.vector + (from_sums ? 1 : 3) * values +
+               list;
+    const double product =
+        from_sums ? parts.lower + parts.coupling + 2 * parts.vector : traffic_of_multiply(parts);
+    return product + 3 * values + 2 * list;
 }
 
 PORTABLE CycleTraffic traffic_of_cycle(PartSizes parts, Techniques techniques, int level) {
@@ -61,7 +65,8 @@ PORTABLE CycleTraffic traffic_of_cycle(PartSizes parts, Techniques techniques, i
     const bool reads_r =
         level == 0 && from_x.backward == FORMULA_REUSING && uses(techniques, TECHNIQUE_FUSED_DOTS);
     const CycleTraffic bytes = {
-        traffic_of_sweep(parts, sweep_formulas(techniques, true)),
+        traffic_of_sweep(parts, sweep_formulas(techniques, true)) +
+            (uses(techniques, TECHNIQUE_ZERO_GUESS) ? 0.0 : parts.vector),
         traffic_of_residual(parts, techniques),
         parts.injected_rows * (3 * sizeof(double) + 2 * sizeof(Row)),
         traffic_of_sweep(parts, from_x) + parts.coupling +

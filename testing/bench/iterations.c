@@ -1,7 +1,7 @@
 /* Usage: iterations NX NY NZ NPX NPY NPZ ORDER...
  * Counts the iterations that each order needs to reach natural order's residual after 50, with the
- * fraction interpolated. It is a matrix-free model of all ranks in one process, at 45 bytes a row,
- * so it reaches boxes and process grids that xhpcg cannot on one machine.
+ * fraction interpolated. It is a matrix-free model of all ranks in one process, in single precision
+ * at 14 bytes a row, so it reaches boxes and process grids that xhpcg cannot on one machine.
  *
  * An ORDER is `natural`, or the eight colours as a forward sweep takes them, such as 76532140; a
  * colour is x mod 2 + 2 (y mod 2) + 4 (z mod 2). With a comma, the second is the coarse levels'. */
@@ -15,16 +15,18 @@
 
 enum { COLORS = 8, REFERENCE_ITERATIONS = 50, MOST_ITERATIONS = 80, LONGEST_LINE = 2048 };
 
+static const float INVERSE = 1.0F / 26; /* Of the diagonal. */
+
 /* One level of all ranks. In a vector, each rank's box has a layer of halo points around it. */
 typedef struct {
     int size[3], grid[3], ranks;
     ptrdiff_t line, plane, box;
     const char *order;
-    double *r, *z;
+    float *r, *z;
 } Grid;
 
-static double *vector_for(const Grid *grid) {
-    return memory_allocate(grid->box * grid->ranks, sizeof(double));
+static float *vector_for(const Grid *grid) {
+    return memory_allocate(grid->box * grid->ranks, sizeof(float));
 }
 
 static ptrdiff_t line_at(const Grid *grid, int rank, int y, int z) {
@@ -32,7 +34,7 @@ static ptrdiff_t line_at(const Grid *grid, int rank, int y, int z) {
 }
 
 /* Axis by axis, so that edges and corners arrive too. */
-static void exchange(const Grid *grid, double *x) {
+static void exchange(const Grid *grid, float *x) {
     const ptrdiff_t stride[3] = {1, grid->line, grid->plane};
     for (int axis = 0, step = 1; axis < 3; step *= grid->grid[axis++]) {
         const int a = axis == 0 ? 1 : 0, b = axis == 2 ? 1 : 2;
@@ -41,8 +43,8 @@ static void exchange(const Grid *grid, double *x) {
             if (rank / step % grid->grid[axis] == 0) continue;
             for (int j = 0; j < grid->size[b] + 2; j++)
                 for (int i = 0; i < grid->size[a] + 2; i++) {
-                    double *upper = x + rank * grid->box + i * stride[a] + j * stride[b];
-                    double *lower = upper - step * grid->box;
+                    float *upper = x + rank * grid->box + i * stride[a] + j * stride[b];
+                    float *lower = upper - step * grid->box;
                     upper[0] = lower[last];
                     lower[last + stride[axis]] = upper[stride[axis]];
                 }
@@ -51,9 +53,9 @@ static void exchange(const Grid *grid, double *x) {
 }
 
 /* sum[i] = the 27 values around x[i], itself included. */
-static void sum_around(const Grid *grid, const double *x, double *restrict sum) {
-    double across[LONGEST_LINE + 2];
-    const double *low = x - 1 - grid->plane, *middle = x - 1, *high = x - 1 + grid->plane;
+static void sum_around(const Grid *grid, const float *x, float *restrict sum) {
+    float across[LONGEST_LINE + 2];
+    const float *low = x - 1 - grid->plane, *middle = x - 1, *high = x - 1 + grid->plane;
     const ptrdiff_t line = grid->line;
     for (int i = 0; i < line; i++)
         across[i] = (low[i - line] + low[i] + low[i + line]) +
@@ -62,24 +64,30 @@ static void sum_around(const Grid *grid, const double *x, double *restrict sum) 
     for (int i = 0; i + 2 < line; i++) sum[i] = across[i] + across[i + 1] + across[i + 2];
 }
 
-static void relax_in_order(const Grid *grid, const double *r, double *x, int step) {
-    double sum[LONGEST_LINE], change = 0.0;
+/* A point's change adds a 26th of itself to the next one's, which is lost in rounding after TAPS.
+ */
+static void relax_in_order(const Grid *grid, const float *r, float *restrict x, int step) {
+    enum { TAPS = 6 };
+    float padded[LONGEST_LINE + 2 * TAPS], *own = padded + TAPS;
     const int nx = grid->size[0];
-    sum_around(grid, x, sum);
-    for (int i = step > 0 ? 0 : nx - 1; i >= 0 && i < nx; i += step) {
-        change = (r[i] + sum[i] - 27 * x[i]) * (1.0 / 26) + change * (1.0 / 26);
+    sum_around(grid, x, own);
+    for (int i = 0; i < nx; i++) own[i] = r[i] + own[i] - 27 * x[i];
+    for (int tap = 0; tap < TAPS; tap++) own[-1 - tap] = own[nx + tap] = 0.0F;
+    for (int i = 0; i < nx; i++) {
+        float change = 0.0F;
+        for (int tap = TAPS - 1; tap >= 0; tap--) change = (change + own[i - step * tap]) * INVERSE;
         x[i] += change;
     }
 }
 
-static void relax_parity(const Grid *grid, const double *r, double *restrict x, int parity) {
-    double sum[LONGEST_LINE];
+static void relax_parity(const Grid *grid, const float *r, float *restrict x, int parity) {
+    float sum[LONGEST_LINE];
     sum_around(grid, x, sum);
     for (int i = 0; i < grid->line - 2; i++)
-        x[i] += (r[i] + sum[i] - 27 * x[i]) * ((i & 1) == parity ? 1.0 / 26 : 0.0);
+        x[i] += (r[i] + sum[i] - 27 * x[i]) * ((i & 1) == parity ? INVERSE : 0.0F);
 }
 
-static void sweep_naturally(const Grid *grid, int rank, const double *r, double *x) {
+static void sweep_naturally(const Grid *grid, int rank, const float *r, float *x) {
     const int ny = grid->size[1], lines = ny * grid->size[2];
     for (int turn = 0; turn < 2 * lines; turn++) {
         const int line = turn < lines ? turn : 2 * lines - 1 - turn;
@@ -89,7 +97,7 @@ static void sweep_naturally(const Grid *grid, int rank, const double *r, double 
 }
 
 /* Each turn runs a plane behind the one before it. The last colour needs no backward step. */
-static void sweep_colors(const Grid *grid, int rank, const double *r, double *x) {
+static void sweep_colors(const Grid *grid, int rank, const float *r, float *x) {
     enum { TURNS = 2 * COLORS - 1 };
     for (int front = 0; front < grid->size[2] + TURNS; front++)
         for (int turn = 0; turn < TURNS; turn++) {
@@ -105,13 +113,14 @@ static void sweep_colors(const Grid *grid, int rank, const double *r, double *x)
 
 static void smooth(const Grid *grid) {
     exchange(grid, grid->z);
+#pragma omp parallel for
     for (int rank = 0; rank < grid->ranks; rank++)
         (grid->order[0] == 'n' ? sweep_naturally : sweep_colors)(grid, rank, grid->r, grid->z);
 }
 
 static void transfer(const Grid *fine, bool restricting) {
     const Grid *coarse = fine + 1;
-    double sum[LONGEST_LINE];
+    float sum[LONGEST_LINE];
     for (int rank = 0; rank < fine->ranks; rank++)
         for (int z = 0; z < coarse->size[2]; z++)
             for (int y = 0; y < coarse->size[1]; y++) {
@@ -136,16 +145,24 @@ static void cycle(const Grid *grid, int level) {
     smooth(grid);
 }
 
+static double dot_of(const float *x, const float *y, ptrdiff_t length) {
+    double dot = 0.0;
+#pragma omp simd reduction(+ : dot)
+    for (ptrdiff_t i = 0; i < length; i++) dot += (double)x[i] * y[i];
+    return dot;
+}
+
 /* y = A x, which leaves y's halo at zero; returns x.y. */
-static double multiply(const Grid *grid, double *x, double *y) {
-    double sum[LONGEST_LINE], dot = 0.0;
+static double multiply(const Grid *grid, float *x, float *y) {
+    float sum[LONGEST_LINE];
+    double dot = 0.0;
     exchange(grid, x);
     for (int rank = 0; rank < grid->ranks; rank++)
         for (int line = 0; line < grid->size[1] * grid->size[2]; line++) {
             const ptrdiff_t at = line_at(grid, rank, line % grid->size[1], line / grid->size[1]);
             sum_around(grid, x + at, sum);
             for (int i = 0; i < grid->line - 2; i++) y[at + i] = 27 * x[at + i] - sum[i];
-            for (int i = 0; i < grid->line - 2; i++) dot += x[at + i] * y[at + i];
+            dot += dot_of(x + at, y + at, grid->size[0]);
         }
     return dot;
 }
@@ -154,7 +171,7 @@ static double multiply(const Grid *grid, double *x, double *y) {
  * residual after 50 iterations; otherwise the iterations that reach that. */
 static double solve(const Grid *grid, double tolerance) {
     const ptrdiff_t length = grid->box * grid->ranks;
-    double *r = grid->r, *z = grid->z, *p = vector_for(grid), *q = vector_for(grid);
+    float *r = grid->r, *z = grid->z, *p = vector_for(grid), *q = z; /* They take turns. */
     for (int rank = 0; rank < grid->ranks; rank++)
         for (int line = 0; line < grid->size[1] * grid->size[2]; line++)
             for (int i = 0; i < grid->size[0]; i++)
@@ -165,15 +182,15 @@ static double solve(const Grid *grid, double tolerance) {
     for (; rr > tolerance && iterations < (tolerance ? MOST_ITERATIONS : REFERENCE_ITERATIONS);
          iterations++) {
         cycle(grid, 0);
-        double rz = 0.0;
-        for (ptrdiff_t i = 0; i < length; i++) rz += r[i] * z[i];
-        for (ptrdiff_t i = 0; i < length; i++) p[i] = z[i] + rz / previous_rz * p[i];
-        const double alpha = rz / multiply(grid, p, q);
-        previous_rz = rz, previous_rr = rr, rr = 0.0;
-        for (ptrdiff_t i = 0; i < length; i++) r[i] -= alpha * q[i], rr += r[i] * r[i];
+        const double rz = dot_of(r, z, length);
+        const float beta = (float)(rz / previous_rz);
+        for (ptrdiff_t i = 0; i < length; i++) p[i] = z[i] + beta * p[i];
+        memset(q, 0, memory_bytes(q));
+        const float alpha = (float)(rz / multiply(grid, p, q));
+        for (ptrdiff_t i = 0; i < length; i++) r[i] -= alpha * q[i];
+        previous_rz = rz, previous_rr = rr, rr = dot_of(r, r, length);
     }
     memory_release(p);
-    memory_release(q);
     return tolerance ? iterations - log(tolerance / rr) / log(previous_rr / rr) : rr;
 }
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "ordering/choice.h"
 #include "ordering/smoothers.h"
+#include "reference/reference.h"
 #include "solver/footprint.h"
 
 #include <math.h>
