@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 /* With the real-time signals, all that end a process and are no fault of its own. */
 #define NAMED(signal)                                                                              \
@@ -25,11 +26,22 @@ enum { ECHO_MILLISECONDS = 100 };
 static atomic_int stopping_signal;
 static atomic_llong first_millisecond;
 
-static void request_stop(int number) {
+/* Someone who presses Ctrl-C expects an answer. */
+static void answer_terminal(int number, const siginfo_t *cause) {
+    static const char answer[] =
+        "\nxhpcg: Ending after the current set. Press Ctrl-C again to end now.\n";
+    if (number != SIGINT || cause->si_code != SI_KERNEL) return;
+    const ssize_t written = write(STDERR_FILENO, answer, sizeof answer - 1);
+    (void)written;
+}
+
+static void request_stop(int number, siginfo_t *cause, void *context) {
+    (void)context;
     const long long now = (long long)(1e3 * clock_seconds());
     long long first = 0;
     if (atomic_compare_exchange_strong(&first_millisecond, &first, now)) {
         stopping_signal = number;
+        answer_terminal(number, cause);
         return;
     }
     /* The kernel repeats SIGXCPU every second until the hard limit. */
@@ -39,7 +51,8 @@ static void request_stop(int number) {
 }
 
 static void catch_if_fatal(int number) {
-    const struct sigaction stop = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
+    const struct sigaction stop = {.sa_sigaction = request_stop,
+                                   .sa_flags = SA_SIGINFO | SA_RESTART};
     struct sigaction current;
     if (sigaction(number, NULL, &current) == 0 && current.sa_handler == SIG_DFL)
         sigaction(number, &stop, NULL);
