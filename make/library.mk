@@ -45,7 +45,7 @@ Libs: -L$${libdir} -Wl,-rpath,$${libdir} -lswift_hpcg $(if $(STATIC),$(PRIVATE_L
     $(filter -L% -l% -Wl$(comma)% -pthread,$(WRAPPER_FLAGS)) $(LIBS_MPI) $(SITE_LIBS) -lm
 Libs.private: $(PRIVATE_LIBS)
 endef
-PRIVATE_LIBS = $(OPENMP_FLAGS) $(filter -fsanitize=%,$(SANITIZE_FLAGS))
+PRIVATE_LIBS = $(OPENMP_FLAGS) $(FEATURE_LIBS) -lpthread $(filter -fsanitize=%,$(SANITIZE_FLAGS))
 
 .PHONY: library install-library
 ifeq ($(WITH_MPI),yes)

@@ -52,7 +52,7 @@ test_the_same_residuals_and_keys() {
     expect_true "($(ratio_of Tolerance) - 1) ^ 2 < 1e-8"
     # The fast solve's residual also depends on the order in which `block` and `color` take their
     # colours, which hpcg.dat does not fix.
-    expect_true "$(ratio_of Reached) < 1.02 && $(ratio_of Reached) > 0.5"
+    expect_true "($(ratio_of Reached) - 1) ^ 2 < 0.05 ^ 2"
 }
 
 run_tests

@@ -3,5 +3,5 @@
 #include <swift_hpcg.h>
 
 int swift_hpcg_has_threads(void) {
-    return has_mpi() && has_openmp();
+    return has_mpi() && has_openmp() && has_hwloc();
 }
