@@ -36,8 +36,8 @@ typedef struct {
 
 Directory directory_create(Group *group, const Input *input); /* Collective. */
 void directory_destroy(Directory *directory);
-/* In the form that Owners takes. */
-OwnedRows directory_rows_around(const void *directory, GlobalRow row);
+/* In the form that Owners takes, with a Directory as the context. */
+OwnedRows directory_rows_around(const void *context, GlobalRow row);
 
 /* import.c. Collective over the device's group. Returns NULL if any rank refuses. */
 Problem *problem_import(Device *device, int levels, const Input *inputs, Refusal *refusal);

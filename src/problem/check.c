@@ -41,7 +41,7 @@ typedef struct {
 /* Part of an array of the device's. A copy, where one is needed, replaces the one in *copy. */
 static const void *view(Device *device, const void *items, size_t bytes, void **copy) {
     if (!device->own_memory) return items;
-    if (memory_bytes(*copy) < bytes) {
+    if (!*copy || memory_bytes(*copy) < bytes) {
         memory_release(*copy);
         *copy = memory_allocate(bytes, 1);
     }
@@ -248,6 +248,7 @@ static void check_rows(const Problem *problem, int level) {
 static void check_injection(const Problem *problem, int level) {
     const Level *coarse = &problem->level[level];
     const int *size = coarse->box.size, *fine_size = coarse[-1].box.size;
+    if (!coarse->injected) return;
     void *copy = NULL;
     const Row *injected =
         view(problem->device, coarse->injected, coarse->box.rows * sizeof(Row), &copy);
@@ -280,7 +281,7 @@ static void check_injected_surface(const Problem *problem, int level) {
 void problem_check(const Problem *problem) {
     for (int level = 0; level < LEVELS; level++) {
         check_rows(problem, level);
-        if (problem->level[level].injected) check_injection(problem, level);
+        if (level > 0) check_injection(problem, level);
         if (level < LEVELS - 1) check_injected_surface(problem, level);
     }
 }

@@ -54,9 +54,10 @@ Solver *solver_create(Backend *backend, const Problem *problem) {
                        .levels = problem->levels,
                        .rows = problem->level[0].matrix.rows,
                        .length = backend->layout[0].length};
+    for (int level = 0; level < LEVELS; level++)
+        solver->grid[level].halo = &problem->level[level].halo;
     for (int level = 0; level < solver->levels; level++) {
         Grid *grid = &solver->grid[level];
-        grid->halo = &problem->level[level].halo;
         grid->r = allocate_vector(solver, level);
         grid->z = allocate_vector(solver, level);
         /* The V-cycle only smooths the coarsest level from zero, which needs no halo. */

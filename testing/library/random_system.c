@@ -30,8 +30,9 @@ static void split_finest(RandomSystem *system, uint64_t *seed) {
     for (int rank = 0; rank < system->ranks; rank++)
         weight_before[rank + 1] =
             weight_before[rank] + (rank == 1 && system->ranks > 2 ? 0 : 1 + random_below(seed, 9));
-    for (int rank = 0; rank <= system->ranks; rank++)
-        system->level[0].first[rank] = ROWS * weight_before[rank] / weight_before[system->ranks];
+    for (int rank = 0; rank < system->ranks; rank++)
+        system->level[0].first[rank + 1] =
+            ROWS * weight_before[rank + 1] / weight_before[system->ranks];
 }
 
 static void coarsen(RandomSystem *system, int level, uint64_t *seed) {
