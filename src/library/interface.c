@@ -55,7 +55,7 @@ static swift_hpcg_status build(swift_hpcg_solver *self, int levels, const swift_
     self->device->cache_per_thread = cache_on_busy_node();
     self->problem = problem_import(self->device, levels, inputs, refusal);
     if (!self->problem) return SWIFT_HPCG_BAD_INPUT;
-    if (!has_room(group, room_to_pack(self->problem, inputs), refusal)) return SWIFT_HPCG_NO_MEMORY;
+    if (!has_room(group, room_to_pack(levels, inputs), refusal)) return SWIFT_HPCG_NO_MEMORY;
 
     self->backend = self->device->ops->create_backend(self->device, self->problem, &method);
     self->solver = solver_create(self->backend, self->problem);
@@ -82,27 +82,27 @@ swift_hpcg_status swift_hpcg_create(MPI_Comm ranks, int levels, const swift_hpcg
     const char *fault = fault_of_communicator(ranks);
     if (fault) return answer(SWIFT_HPCG_BAD_INPUT, fault, error);
 
-    Group group = group_create(ranks);
-    swift_hpcg_solver *self = calloc(1, sizeof *self);
-    Refusal refusal = {"The place for the new solver is NULL."};
+    /* A rank that lacks the memory for its solver must still take part in saying so. */
+    swift_hpcg_solver stand_in = {.group.ranks = MPI_COMM_NULL};
+    swift_hpcg_solver *allocated = calloc(1, sizeof *allocated);
+    swift_hpcg_solver *self = allocated ? allocated : &stand_in;
+    self->group = group_create(ranks);
+    Refusal refusal;
     swift_hpcg_status status = SWIFT_HPCG_BAD_INPUT;
-    if (group_accepts(&group, solver, &refusal)) {
-        refusal = (Refusal){"There is no memory for a solver."};
-        status = group_accepts(&group, self, &refusal) ? SWIFT_HPCG_OK : SWIFT_HPCG_NO_MEMORY;
-    }
-    if (status != SWIFT_HPCG_OK || !self || !solver) {
-        if (!group_is_sound(&group, &refusal)) status = SWIFT_HPCG_MPI_ERROR;
-        group_destroy(&group);
-        free(self);
-        return answer(status, refusal.text, error);
-    }
-    self->group = group;
-    status = build(self, levels, level, options, &refusal);
+    if (!group_accepts(&self->group, allocated || refuse(&refusal, "There is no memory."),
+                       &refusal))
+        status = SWIFT_HPCG_NO_MEMORY;
+    else if (group_accepts(&self->group,
+                           solver || refuse(&refusal, "The place for the new solver is NULL."),
+                           &refusal))
+        status = build(self, levels, level, options, &refusal);
     if (!group_is_sound(&self->group, &refusal)) status = SWIFT_HPCG_MPI_ERROR;
-    if (status == SWIFT_HPCG_OK)
-        *solver = self;
-    else
-        swift_hpcg_destroy(self);
+    if (status == SWIFT_HPCG_OK && solver) {
+        *solver = allocated;
+    } else {
+        group_destroy(&stand_in.group);
+        swift_hpcg_destroy(allocated);
+    }
     return answer(status, refusal.text, error);
 }
 

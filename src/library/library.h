@@ -46,4 +46,4 @@ Problem *problem_import(Device *device, int levels, const Input *inputs, Refusal
  * sure of the room for each step first. Collective. */
 bool has_room(Group *group, double bytes, Refusal *refusal);
 double room_to_import(int levels, const Input *inputs);
-double room_to_pack(const Problem *problem, const Input *inputs);
+double room_to_pack(int levels, const Input *inputs);

@@ -17,8 +17,6 @@ typedef struct {
 /* Collective, also for a rank without peers. Answers arrive in the two inboxes by turns, so that
  * the next receives are always posted. The caller owns the buffers. */
 Channel *channel_open(Group *group, const Routes *routes, double *outbox, double *const inbox[2]);
-Channel *channel_create(int peers, const int *rank, const Row *start, double *outbox,
-                        double *const inbox[2]);
 void channel_destroy(Channel *channel);
 
 /* Starts sending the outbox. */

@@ -95,9 +95,3 @@ const double *channel_wait(Channel *channel) {
     complete(channel, SENDS);
     return channel->inbox[turn];
 }
-
-Channel *channel_create(int peers, const int *rank, const Row *first, double *outbox,
-                        double *const inbox[2]) {
-    return channel_open(NULL, &(Routes){peers, (int *)rank, (Row *)first, (Row *)first}, outbox,
-                        inbox);
-}

@@ -12,12 +12,6 @@ Channel *channel_open(Group *group, const Routes *routes, double *outbox, double
     fail_without_mpi();
 }
 
-Channel *channel_create(int peers, const int *rank, const Row *start, double *outbox,
-                        double *const inbox[2]) {
-    (void)peers, (void)rank, (void)start, (void)outbox, (void)inbox;
-    fail_without_mpi();
-}
-
 void channel_destroy(Channel *channel) {
     (void)channel;
     fail_without_mpi();

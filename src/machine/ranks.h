@@ -11,9 +11,6 @@ bool ranks_use_mpi(void);
 int ranks_self(void);
 int ranks_count(void);
 
-/* Whether MPI says that it can send from and receive into a GPU's memory. */
-bool ranks_reach_gpu_memory(void);
-
 /* The functions below are collective, and leave their result on every rank. */
 
 void ranks_reduce(double *values, int count, Reduction reduction);

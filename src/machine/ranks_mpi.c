@@ -5,9 +5,6 @@
 
 #include <mpi.h>
 #include <stdlib.h>
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 
 struct Node {
     MPI_Comm ranks;
@@ -30,15 +27,6 @@ void ranks_abort(int status) {
 
 bool ranks_use_mpi(void) {
     return true;
-}
-
-/* The question is an extension, which Open MPI and MPICH 4 each announce by a macro. */
-bool ranks_reach_gpu_memory(void) {
-#if (defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-    return MPIX_Query_cuda_support() == 1;
-#else
-    return false;
-#endif
 }
 
 int ranks_with_largest(double value) {

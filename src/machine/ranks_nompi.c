@@ -23,10 +23,6 @@ bool ranks_use_mpi(void) {
     return false;
 }
 
-bool ranks_reach_gpu_memory(void) {
-    return false;
-}
-
 int ranks_with_largest(double value) {
     (void)value;
     return 0;

@@ -131,11 +131,5 @@ Halo crossings_plan_halo(Device *device, const Crossings *crossings, Row rows) {
     list_surface(&halo, &wanted);
     memory_release(needed.key);
     memory_release(wanted.key);
-
-    halo.peers = halo.routes.peers;
-    for (int peer = 0; peer < halo.peers && halo.peers < 27; peer++) {
-        halo.rank[peer] = halo.routes.rank[peer];
-        halo.start[peer + 1] = halo.routes.first_received[peer + 1];
-    }
     return halo;
 }

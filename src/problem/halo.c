@@ -17,13 +17,6 @@ double halo_footprint(double items) {
     return (sent + surface + injected) * sizeof(Row);
 }
 
-Halo halo_create(const Box *box) {
-    Halo halo = {.count = box->columns - box->rows};
-    for (int direction = 0; direction < DIRECTIONS; direction++)
-        halo.peers += box->neighbour[direction] >= 0;
-    return halo;
-}
-
 void halo_destroy(Halo *halo) {
     memory_release(halo->routes.rank);
     memory_release(halo->routes.first_sent);

@@ -2,13 +2,8 @@
 #pragma once
 
 #include "machine/channel.h"
-#include "problem/box.h"
 
 typedef struct Halo {
-    int peers;
-    int rank[DIRECTIONS];
-    Row start[DIRECTIONS];
-
     Routes routes;
     Row count;      /* Items received: the halo's columns. */
     Row sent_count; /* Items sent. */
@@ -22,7 +17,6 @@ typedef struct Halo {
     Row *injected_coarse;  /* Their rows on the coarser level. */
 } Halo;
 
-Halo halo_create(const Box *box);
 void halo_destroy(Halo *halo);
 
 /* Bytes in the lists of a halo that sends this many items. */

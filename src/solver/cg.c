@@ -27,11 +27,11 @@ static void iterate(Solver *solver, bool preconditioned) {
     sum_over_ranks(solver, pq);                      /* pq = p.q */
     update_r(solver, r, alpha, rr);                  /* r -= alpha q */
     copy_values(solver, 1, rz, previous_rz);
-    sum_over_ranks(solver, rr); /* rr = r.r */
+    form_norm(solver, rr); /* |r| */
 }
 
 static double residual_norm(Solver *solver) {
-    return sqrt(read_scalar(solver, solver->scalars + RR));
+    return read_scalar(solver, solver->scalars + NORM);
 }
 
 /* r = b - A x; returns |r|. */
@@ -39,7 +39,7 @@ static double form_residual(Solver *solver, const double *b) {
     double *rr = solver->scalars + RR, *one = solver->scalars + ONE;
     apply_operator(solver, solver->x, solver->q, NULL);
     update_r(solver, b, (Ratio){one, one}, rr);
-    sum_over_ranks(solver, rr);
+    form_norm(solver, rr);
     return residual_norm(solver);
 }
 
@@ -64,23 +64,15 @@ static void finish(Solver *solver) {
     update_x_and_p(solver, alpha, alpha, NULL);
 }
 
-/* Runs an iteration, from the recording if there is one, and forms |r|. */
-static void step(Solver *solver, Recording *recording, const Goal *goal, Outcome *outcome) {
-    if (recording)
-        solver->device->ops->replay(solver->device, recording);
-    else
-        iterate(solver, goal->preconditioned);
-    outcome->scaled_residual = residual_norm(solver) / outcome->initial_norm;
-    if (goal->history) goal->history[outcome->iterations] = outcome->scaled_residual;
-    outcome->iterations++;
-}
-
 Outcome cg_solve(Solver *solver, Goal goal) {
     Outcome outcome = {.initial_norm = start(solver, &goal), .scaled_residual = 1.0};
     if (outcome.initial_norm == 0.0) return (Outcome){.reached = true};
     while (outcome.iterations < goal.max_iterations &&
            (!outcome.reached || outcome.iterations < goal.min_iterations)) {
-        step(solver, NULL, &goal, &outcome);
+        iterate(solver, goal.preconditioned);
+        outcome.scaled_residual = residual_norm(solver) / outcome.initial_norm;
+        if (goal.history) goal.history[outcome.iterations] = outcome.scaled_residual;
+        outcome.iterations++;
         if (!isfinite(outcome.scaled_residual)) {
             outcome.reached = false;
             break;
@@ -91,13 +83,19 @@ Outcome cg_solve(Solver *solver, Goal goal) {
     return outcome;
 }
 
+/* Each iteration forms |r| here too. No decision hangs on it, so the host fetches only the last. */
 Outcome cg_run_set(Solver *solver, int iterations) {
-    const Goal goal = {.rhs = solver->b, .preconditioned = true};
-    Outcome outcome = {.initial_norm = start(solver, &goal), .scaled_residual = 1.0};
-    while (outcome.iterations < iterations) step(solver, solver->iteration, &goal, &outcome);
+    const double initial_norm = start(solver, &(Goal){.rhs = solver->b});
+    for (int iteration = 0; iteration < iterations; iteration++) {
+        if (solver->iteration)
+            solver->device->ops->replay(solver->device, solver->iteration);
+        else
+            cg_iterate(solver);
+    }
     finish(solver);
-    solver->device->ops->finish(solver->device);
-    return outcome;
+    return (Outcome){.iterations = iterations,
+                     .initial_norm = initial_norm,
+                     .scaled_residual = residual_norm(solver) / initial_norm};
 }
 
 void cg_iterate(void *solver) {

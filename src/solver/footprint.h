@@ -7,8 +7,5 @@
  * its rows. */
 double footprint_of_solver(const Box *box, double padding);
 
-/* The reference back end with its problem and solver. The peak is that of validating it. */
-Footprint footprint_of_reference(const Box *box, bool with_matrices);
-
 /* What validation adds, on the device and the host together. */
 double footprint_of_validation(const Box *box, double padding);

@@ -4,7 +4,7 @@
 #include "solver/solver.h"
 
 /* CG's scalars, in the device's memory. */
-typedef enum { RZ, RR, PREVIOUS_RZ, PQ, ONE, SCRATCH, SCALARS } Scalar;
+typedef enum { RZ, PREVIOUS_RZ, PQ, RR, NORM, ONE, SCRATCH, SCALARS } Scalar;
 
 /* One level's vectors, and its Halo's lists as positions, all in the device's memory. */
 typedef struct {
@@ -54,6 +54,8 @@ double *fused_sum(const Solver *solver, double *sum);
 void local_dot(Solver *solver, const double *x, const double *y, double *sum);
 /* Collective, and in place. */
 void sum_over_ranks(Solver *solver, double *scalar);
+/* Collective. NORM = the root of the sum of the ranks' squares. */
+void form_norm(Solver *solver, const double *square);
 /* Waits for the device. */
 double read_scalar(Solver *solver, const double *scalar);
 

@@ -34,6 +34,11 @@ void sum_over_ranks(Solver *solver, double *scalar) {
     solver->device->ops->stamp(solver->device, ACCOUNT_REDUCE);
 }
 
+void form_norm(Solver *solver, const double *square) {
+    solver->device->ops->reduce_norm(solver->device, square, solver->scalars + NORM);
+    solver->device->ops->stamp(solver->device, ACCOUNT_REDUCE);
+}
+
 double read_scalar(Solver *solver, const double *scalar) {
     double value = 0.0;
     solver->device->ops->read(solver->device, &value, scalar, sizeof value);

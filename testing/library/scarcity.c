@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { MANY_ROWS = 1 << 19, HUB_SPACING = 64, LIMIT_STEP = 16 << 20 };
+enum { MANY_ROWS = 1 << 18, HUB_SPACING = 64, LIMIT_STEP = 32 << 20 };
 
 typedef struct {
     int64_t start[MANY_ROWS + 1], column[3 * MANY_ROWS];

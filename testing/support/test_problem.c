@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum {
+    MAX_ROW_ENTRIES = 32,
     HALO_COLUMNS = 100,
     MOST_HALO_ENTRIES = 3,
     MOST_NEIGHBOURS = MAX_ROW_ENTRIES - 1 - MOST_HALO_ENTRIES,

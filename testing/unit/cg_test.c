@@ -8,30 +8,30 @@
 #include <cmocka.h>
 
 typedef struct {
-    int sums, scalars_summed, reads_of_a_sum;
+    int sums, scalars_summed, norms;
 } Counts;
 
 static const DeviceOps *real;
-static const double *latest_sum;
 static Counts counts;
 
 static void count_reduce(Device *device, double *scalars, int count) {
     counts.sums++;
     counts.scalars_summed += count;
-    latest_sum = scalars;
     real->reduce(device, scalars, count);
 }
 
-static void count_read(Device *device, void *target, const void *source, size_t bytes) {
-    counts.reads_of_a_sum += source == latest_sum;
-    real->read(device, target, source, bytes);
+static void count_reduce_norm(Device *device, const double *square, double *norm) {
+    counts.sums++;
+    counts.scalars_summed++;
+    counts.norms++;
+    real->reduce_norm(device, square, norm);
 }
 
 /* One more of each forms the first residual. */
 static void expect_counts_of(int iterations) {
     assert_int_equal(counts.sums, 3 * iterations + 1);
     assert_int_equal(counts.scalars_summed, counts.sums);
-    assert_int_equal(counts.reads_of_a_sum, iterations + 1);
+    assert_int_equal(counts.norms, iterations + 1);
     counts = (Counts){0};
 }
 
@@ -53,7 +53,7 @@ static void an_iteration_makes_three_global_sums(void **state) {
     Device *device = cpu_create("auto", &refusal);
     DeviceOps counting = *(real = device->ops);
     counting.reduce = count_reduce;
-    counting.read = count_read;
+    counting.reduce_norm = count_reduce_norm;
     device->ops = &counting;
     for (Kernels kernels = 0; kernels < KERNEL_SETS; kernels++) {
         Problem *problem =

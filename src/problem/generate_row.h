@@ -1,4 +1,0 @@
-#pragma once
-
-#include "problem/matrix.h"
-#include "problem/stencil.h"
