@@ -6,7 +6,7 @@
 
 /* Address space that holds nothing. Packing reserves more than it fills; each large block has up to
  * a huge page of slack; and glibc maps a heap for each further thread that allocates. */
-static const double PACKING_HEADROOM = 1.25, MOST_SLACK_BYTES = 128e6, THREAD_HEAP_BYTES = 64 << 20;
+static const double PACKING_HEADROOM = 1.25, MOST_SLACK_BYTES = 64e6, THREAD_HEAP_BYTES = 64 << 20;
 
 int64_t budget_ranks_that_fit(const Budget *budget, const Plan *plan) {
     return (int64_t)(budget->host.available / (PEAK_MARGIN * plan->host_peak));
