@@ -109,9 +109,3 @@ Advice placement_advise(const Placement *placement, int job_nodes) {
                            .threads_are_set = seating_has_given_threads()};
     return advise_on_placement(&placement->seating, &launch);
 }
-
-const char *placement_advice(const Placement *placement) {
-    static Advice advice;
-    advice = placement_advise(placement, 1);
-    return advice.text[0] ? advice.text : NULL;
-}

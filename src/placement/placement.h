@@ -32,6 +32,3 @@ size_t placement_cache(const Placement *placement);
 
 /* What is amiss on this node, and the launch line that mends it. */
 Advice placement_advise(const Placement *placement, int job_nodes);
-
-/* Superseded by job_warning(). */
-const char *placement_advice(const Placement *placement);

@@ -22,8 +22,9 @@ expect_true_prediction() {
     # A run that is accepted fits, and one that is planned to be official is.
     expect_true "$peak <= $(margin PEAK_MARGIN) * $planned_peak"
     expect_true "$planned_data <= $(margin SHARE_MARGIN) * $data"
-    # Nor is much refused that would fit, or much more taken than was asked for.
-    expect_true "$planned_peak <= 1.05 * $peak && $data <= 1.05 * $planned_data"
+    # Nor is much refused that would fit, or much more taken than was asked for. Halos are a large
+    # part of boxes this small, and are only bounded.
+    expect_true "$planned_peak <= ($1 > 1 ? 1.15 : 1.05) * $peak && $data <= 1.05 * $planned_data"
     expect_true "$data < $1 * $peak && $peak * 1e9 <= $most * $side ^ 3 + 100e6"
 }
 
