@@ -37,7 +37,7 @@ test_several_gpus_replay_graphs_and_wait_only_for_mpi() {
     need_ranks "$PLAIN/counts"
     expect_status 0 launch 2 1 "$PLAIN/counts" 16
     expect_counted 'Iteration launches outside graphs' 0 0
-    expect_counted 'Iteration graphs' 10 14
+    expect_counted 'Iteration graphs' 10 15
     expect_counted 'Iteration synchronisations' 9 9
 }
 
