@@ -44,7 +44,8 @@ static int count_columns(int threads, double sheets, double chains_per_sheet) {
         double largest = 0.0;
         for (int slabs = threads / columns; slabs <= groups_of(threads, columns); slabs++) {
             const double width = ceil(chains_per_sheet * slabs / threads) + (columns > 1 ? 1.5 : 0);
-            largest = fmax(largest, width * (ceil(sheets / slabs) + 1));
+            const double size = width * (ceil(sheets / slabs) + 1);
+            if (size > largest) largest = size; /* With fmax(), GCC 12 for Arm crashes. */
         }
         if (largest < least) least = largest, best = columns;
     }

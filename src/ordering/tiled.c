@@ -23,8 +23,8 @@ typedef struct {
     const Staging *staging;
     Strands strands;
     Units units;
-    Unit **sorted;     /* In the order of the layout. */
-    Row *first_sorted; /* For each thread, and one past the last. */
+    Unit **sorted;      /* In the order of the layout. */
+    Row *first_sorted;  /* For each thread, and one past the last. */
     bool *has_residual; /* For each stage. */
 } Tiler;
 
@@ -119,7 +119,9 @@ static void place_strands(void *context, Team team) {
 }
 
 static Tiler tiler_create(Schedule *schedule, const Ordering *ordering, const Staging *staging) {
-    Tiler tiler = {schedule, ordering, staging,
+    Tiler tiler = {schedule,
+                   ordering,
+                   staging,
                    .strands = strands_create(ordering, &staging->blocks),
                    .first_sorted = memory_allocate((size_t)schedule->threads + 2, sizeof(Row)),
                    .has_residual = memory_allocate(staging->stages, sizeof(bool))};

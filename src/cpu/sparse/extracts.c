@@ -10,7 +10,8 @@ static Row select_coupling(const Packing *packing, Row item, Entries *entries) {
     const Row row = packing->level->halo.surface[item];
     const Row *column = matrix->column + matrix->start[row];
     for (int entry = 0; entry < matrix->start[row + 1] - matrix->start[row]; entry++)
-        if (column[entry] >= matrix->rows) entries_add(entries, column[entry] - matrix->rows, entry);
+        if (column[entry] >= matrix->rows)
+            entries_add(entries, column[entry] - matrix->rows, entry);
     return row;
 }
 
