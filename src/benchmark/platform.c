@@ -45,8 +45,8 @@ bool platform_create(Platform *platform, const Config *config, Refusal *refusal)
     platform->nodes = (int)ranks_total(node_self(platform->node) == 0);
     platform->placement = placement_create(platform->node);
     platform->device = platform->cpu = cpu_create(config->instruction_set, refusal);
+    if (platform->cpu) platform->cpu->cache_per_thread = placement_cache(platform->placement);
     if (!all_accept(platform->cpu != NULL, refusal)) return false;
-    platform->cpu->cache_per_thread = placement_cache(platform->placement);
     if (config->device == DEVICE_CPU) return true;
 
     Refusal obstacle = {{0}};

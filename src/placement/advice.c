@@ -64,6 +64,7 @@ static void word_remedy(Advice *advice, const Census *census, const Launch *laun
     const bool recounts =
         census->ranks > census->usable || (!launch->has_openmp && census->ranks < census->usable);
     const int on_node = recounts ? census->usable : census->ranks;
+    if (on_node < 1) return; /* A topology from a file may hold none of the job's cores. */
     const bool unsets_count = launch->threads_are_set && census->threads != census->usable;
     const bool has_line = launch->launcher == LAUNCHER_OPEN_MPI ||
                           launch->launcher == LAUNCHER_HYDRA || launch->launcher == LAUNCHER_SLURM;

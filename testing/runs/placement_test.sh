@@ -113,6 +113,20 @@ test_a_leftover_thread_count_is_pointed_out() {
     expect_match 'OMP_NUM_THREADS leaves .* idle.*env -u OMP_NUM_THREADS' out.txt
 }
 
+test_a_much_slower_core_is_left_idle() {
+    need lstopo-no-graphics hwloc-annotate
+    take_two_cores
+    ldd "$XHPCG" | grep -q hwloc || skip "the build has no hwloc"
+    lstopo-no-graphics --input "core:2 pu:1(indexes=$CPUS)" machine.xml
+    hwloc-annotate machine.xml machine.xml root cpukind "$(printf 0x%x $((1 << ${CPUS%,*})))" 0 0 LinuxCapacity 256
+    hwloc-annotate machine.xml machine.xml root cpukind "$(printf 0x%x $((1 << ${CPUS#*,})))" 1 0 LinuxCapacity 1024
+    plan 1 unset HWLOC_XMLFILE=machine.xml
+    expect_match "=1 thread pinned to core 1 \(faster without the node's 1 slow core\)" out.txt
+    expect_no_match Warning out.txt
+    plan 1 2 HWLOC_XMLFILE=machine.xml
+    expect_match '=2 threads pinned to cores 0-1 .*fast and slow cores together' out.txt
+}
+
 test_pinning_can_be_forbidden() {
     plan 2 unset OMP_PROC_BIND=false
     expect_match '=1 thread on cores' out.txt

@@ -28,7 +28,7 @@ static void assert_set(const CpuSet *set, const char *expected) {
 
 static void cores_come_package_by_package(void **state) {
     (void)state;
-    Topology topology;
+    Topology topology = {0};
     assert_false(topology_read(&topology, "."));
     write_machine();
     assert_true(topology_read(&topology, "."));
