@@ -57,7 +57,7 @@ COMPILER := mpicc
 else
 COMPILER := $(CC)
 endif
-SITE_FLAGS := $($(FLAGS_NAME)) $(CPPFLAGS) $(HPCG_OPTS) $(MPinc)
+SITE_FLAGS := $($(FLAGS_NAME)) $(CPPFLAGS) $(filter-out $($(FLAGS_NAME)),$(HPCG_OPTS)) $(MPinc)
 
 COMPILER_VERSION := $(shell $(COMPILER) --version 2>&1 | grep -m 1 .)
 TARGET_CPU := $(firstword $(subst -, ,$(shell $(COMPILER) -dumpmachine 2>/dev/null || uname -m)))
@@ -73,7 +73,7 @@ CXX_ONLY = -std=c++% -std=gnu++% -stdlib=% -fpermissive -fno-rtti
 usable = $(patsubst -Ofast,-O3,$(filter-out $(FAST_MATH) $(LINK_TIME_OPTIMISATION) $(CXX_ONLY),$1))
 
 INCLUDES = -Isrc -Iinclude -Itesting
-SITE_COMPILE_FLAGS := $(call usable,-O3 $(SITE_FLAGS))
+SITE_COMPILE_FLAGS := $(call usable,$(if $(filter -O%,$(SITE_FLAGS)),,-O3) $(SITE_FLAGS))
 SITE_COMPILE := $(call usable,$(COMPILER)) $(INCLUDES) $(SITE_COMPILE_FLAGS)
 SITE_LINK := $(call usable,$(or $(call aimed,$(LINKER)),$(COMPILER)) \
                  $(or $(strip $(LINKFLAGS)),$(SITE_FLAGS)) $(LDFLAGS))
