@@ -31,7 +31,8 @@ static void a_check_keeps_its_first_fault(void **state) {
 static Checks check_sets(double usual, double last) {
     enum { SETS = 1000 };
     Set sets[SETS];
-    for (int set = 0; set < SETS; set++) sets[set] = (Set){1.0, set < SETS - 1 ? usual : last};
+    for (int set = 0; set < SETS; set++)
+        sets[set] = (Set){.seconds = 1.0, .scaled_residual = set < SETS - 1 ? usual : last};
     Checks checks = {0};
     validate_sets(sets, SETS, (Outcome){.scaled_residual = usual}, &checks);
     return checks;
