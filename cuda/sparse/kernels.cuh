@@ -179,7 +179,8 @@ struct SweepRow : Sweep {
             result = rest * scale;
         }
         x[place] = result;
-        return rhs * result;
+        /* Holding r through both L and U would cost more registers than there are. */
+        return (FORMULA == FORMULA_WHOLE ? r[place] : rhs) * result;
     }
 };
 
