@@ -30,7 +30,7 @@ struct Totals {
     int touches[MOST_COLORS]; /* As color_turns() takes them. */
 };
 
-/* A range's queue holds its settled rows. Those from `head` on have yet to tell their neighbours. */
+/* A range's queue holds its settled rows. From `head` on, they have yet to tell their colours. */
 struct RangeState {
     Row head, tail;
     Row inbox_count[2];
@@ -129,7 +129,8 @@ struct ColorRanges : Wavefront {
         });
         for (int step = 0; step < steps && head < end; step++) {
             block.phase([&](int thread) {
-                for (Row k = head + thread / WARP * ROWS_AT_ONCE; k < end; k += WARPS * ROWS_AT_ONCE)
+                for (Row k = head + thread / WARP * ROWS_AT_ONCE; k < end;
+                     k += WARPS * ROWS_AT_ONCE)
                     tell(queue, k, end, thread % WARP, &tail);
             });
             head = end;
@@ -183,7 +184,8 @@ struct ColorsToTurns {
 
 Totals settle_colors(Gpu *gpu, Matrix graph, uint8_t *color, Totals *totals) {
     const Row rows = graph.rows;
-    const Row span = std::max((Row)groups_of(rows, gpu->multiprocessors), gpu->tuning.coloring_rows);
+    const Row span =
+        std::max((Row)groups_of(rows, gpu->multiprocessors), gpu->tuning.coloring_rows);
     const int ranges = (int)groups_of(rows, span);
     const Owned<Tally> tally = allocate_unset<Tally>(gpu, rows);
     const Owned<Row> lists = allocate_unset<Row>(gpu, 3 * (size_t)rows);

@@ -27,7 +27,8 @@ Injection injection_create(Gpu *gpu, Matrix matrix, RowList injected, const Layo
     const Owned<Row> rows = look_up(gpu, count, injection.coarse.get(), injected.row);
     injection.lower = pack(gpu, {matrix, layout->position, count, rows.get(), LOWER}, techniques);
     if (!uses(techniques, TECHNIQUE_RESIDUAL_FROM_SUMS))
-        injection.upper = pack(gpu, {matrix, layout->position, count, rows.get(), UPPER}, techniques);
+        injection.upper =
+            pack(gpu, {matrix, layout->position, count, rows.get(), UPPER}, techniques);
     return injection;
 }
 

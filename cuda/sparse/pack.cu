@@ -53,7 +53,8 @@ struct Packing : Selection {
         for (int lane = 1; lane < WARP; lane++)
             if (__popc(lineup.selected[lane]) > __popc(lineup.selected[pattern])) pattern = lane;
         const uint32_t selected = lineup.selected[pattern], own = 1U << entry;
-        if (selected & own) lineup.base[__popc(selected & (own - 1))] = lineup.column[pattern][entry];
+        if (selected & own)
+            lineup.base[__popc(selected & (own - 1))] = lineup.column[pattern][entry];
         if (entry != 0) return;
         lineup.width = __popc(selected);
         lineup.is_wide = all_wide;

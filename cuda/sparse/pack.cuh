@@ -27,5 +27,5 @@ struct Selection {
 
 Packed pack(Gpu *gpu, Selection selection, Techniques techniques);
 
-/* The memory that packed parts take, if they have this many rows and entries, empty ones included. */
+/* The memory of packed parts with this many rows and entries, empty entries included. */
 double pack_predict_bytes(double rows, double entries, Techniques techniques);
