@@ -305,9 +305,7 @@ void count_traffic(SparseBackend *sparse, int level) {
                              .injected_rows = (double)own.injection.count};
     const double visits = own.visit ? (double)(own.length / WARP) * sizeof(Row) : 0.0;
     if (level == 0) sparse->multiply_bytes = traffic_of_multiply(parts) + visits;
-    CycleTraffic cycle = traffic_of_cycle(parts, sparse->techniques, level);
-    if (own.residual) cycle.restrict_residual -= parts.upper + parts.vector; /* Neither U nor d. */
-    sparse->set_traffic(level, cycle);
+    sparse->set_traffic(level, traffic_of_cycle(parts, sparse->techniques, level));
 }
 
 } // namespace

@@ -12,7 +12,7 @@ static const double TRAILING_CHAINS = 4.0;
 
 /* The steps that should fit the cache: those 6, the one in hand, and room for all else that passes
  * through. Fewer make tiles wider, until the cache no longer holds what is needed again. */
-static const double WINDOW_STEPS = 9.5;
+static const double WINDOW_STEPS = 12.0;
 
 /* Narrower tiles would read more of x twice than they save of the matrix. */
 static const double LEAST_CHAINS = 8.0;
