@@ -13,14 +13,15 @@ const char *const CAUSE_NAMES[CAUSES] = {"none", "compute", "memory", "network"}
 typedef struct {
     double lasting; /* Of computing, in three periods of four. */
     double passing; /* Of computing, in any one period. */
+    double demand;  /* For a CPU, in any one period. */
     double link;
 } Limits;
 
 /* A link of half the width just passes 1.8. A few nodes do not show how far sound ones differ. */
 enum { MANY_NODES = 8 };
-static const Limits AMONG_MANY = {1.10, 1.5, 1.8}, AMONG_FEW = {1.25, 1.8, 8.0};
+static const Limits AMONG_MANY = {1.10, 1.5, 1.5, 1.8}, AMONG_FEW = {1.25, 1.8, 2.0, 8.0};
 
-/* A slowdown must also exceed the noise in the same figures, by this many standard deviations. */
+/* Among many, a slowdown must also exceed their scatter by this many standard deviations. */
 static const double DEVIATIONS = 5.0;
 
 /* A node that lost less than this may just have had an interruption. */
@@ -74,37 +75,66 @@ static Cause cause_of(double slowdown, const Vitals *node, const Vitals *typical
                : CAUSE_COMPUTE;
 }
 
-static Verdict judge_computing(const Vitals *node, const Vitals *typical, Limits limits) {
-    const double overall = ratio(node->pace, typical->pace);
-    if (node->compute_seconds * (1.0 - 1.0 / overall) < LEAST_LOST_SECONDS) return (Verdict){0};
-
-    Verdict passing = {0};
-    double slowdown[PERIODS];
-    int count = 0;
+/* The periods from the first to the last in which a figure is `limit` times the typical one. */
+static Verdict find_spell(const double figure[PERIODS], const double typical[PERIODS],
+                          double limit) {
+    Verdict spell = {0};
     for (int period = 0; period < PERIODS; period++) {
-        if (node->period_pace[period] == 0.0) continue;
-        const double now = ratio(node->period_pace[period], typical->period_pace[period]);
-        slowdown[count++] = now;
-        if (now < limits.passing) continue;
-        if (!passing.cause) passing = (Verdict){CAUSE_COMPUTE, .first_period = period};
-        passing.last_period = period;
-        passing.slowdown = fmax(passing.slowdown, now);
+        const double slowdown = ratio(figure[period], typical[period]);
+        if (slowdown < limit) continue;
+        if (!spell.cause) spell = (Verdict){CAUSE_COMPUTE, .first_period = period};
+        spell.last_period = period;
+        spell.slowdown = fmax(spell.slowdown, slowdown);
     }
-    if (quantile_of(slowdown, count, 0.25) < limits.lasting) return passing;
-    return (Verdict){cause_of(overall, node, typical), overall, 0, PERIODS - 1};
+    return spell;
 }
 
-/* Returns the usual noise in the nodes' pace within a period. */
-static double find_typical_pace(Health *health) {
+static Verdict judge_pace(const Vitals *node, const Vitals *typical, Limits limits) {
+    const double overall = ratio(node->pace, typical->pace);
+    if (node->compute_seconds * (1.0 - 1.0 / overall) < LEAST_LOST_SECONDS) return (Verdict){0};
+    double slowdown[PERIODS];
+    int count = 0;
+    for (int period = 0; period < PERIODS; period++)
+        if (node->period_pace[period] > 0.0)
+            slowdown[count++] = ratio(node->period_pace[period], typical->period_pace[period]);
+    if (quantile_of(slowdown, count, 0.25) < limits.lasting)
+        return find_spell(node->period_pace, typical->period_pace, limits.passing);
+    return (Verdict){cause_of(overall, node, typical), overall, .last_period = PERIODS - 1};
+}
+
+static Verdict judge_computing(const Vitals *node, const Vitals *typical, Limits limits) {
+    Verdict starved = find_spell(node->period_demand, typical->period_demand, limits.demand);
+    starved.is_starved = true;
+    return starved.cause ? starved : judge_pace(node, typical, limits);
+}
+
+/* Finds a figure's typical value in each period, and returns the usual noise within one. */
+static double find_typical_periods(const Health *health, Figure figure, double typical[PERIODS]) {
     double noise[PERIODS];
     int count = 0;
     for (int period = 0; period < PERIODS; period++) {
-        const Norm norm = norm_of(health, FIGURE(period_pace) + period * sizeof(double), 1);
-        health->typical.period_pace[period] = norm.median;
+        const Norm norm = norm_of(health, figure + period * sizeof(double), 1);
+        typical[period] = norm.median;
         if (norm.median > 0.0) noise[count++] = norm.noise;
     }
-    health->typical.pace = norm_of(health, FIGURE(pace), 1).median;
     return median_of(noise, count);
+}
+
+static Limits find_norms(Health *health) {
+    Vitals *typical = &health->typical;
+    const double pace_noise =
+        find_typical_periods(health, FIGURE(period_pace), typical->period_pace);
+    const double demand_noise =
+        find_typical_periods(health, FIGURE(period_demand), typical->period_demand);
+    const Norm links = norm_of(health, FIGURE(link_rate), -1);
+    typical->link_rate = links.median;
+    typical->pace = norm_of(health, FIGURE(pace), 1).median;
+    typical->stream_rate = norm_of(health, FIGURE(stream_rate), -1).median;
+    typical->core_rate = norm_of(health, FIGURE(core_rate), -1).median;
+    if (health->nodes < MANY_NODES) return AMONG_FEW;
+    return (Limits){
+        above_noise(AMONG_MANY.lasting, pace_noise), above_noise(AMONG_MANY.passing, pace_noise),
+        above_noise(AMONG_MANY.demand, demand_noise), above_noise(AMONG_MANY.link, links.noise)};
 }
 
 static void add_suspect(Health *health, int node) {
@@ -118,17 +148,7 @@ static void add_suspect(Health *health, int node) {
 
 Health health_judge(Vitals *node, int nodes) {
     Health health = {nodes, node, .verdict = memory_allocate((size_t)nodes, sizeof(Verdict))};
-    const double pace_noise = find_typical_pace(&health);
-    const Norm links = norm_of(&health, FIGURE(link_rate), -1);
-    health.typical.link_rate = links.median;
-    health.typical.link_latency = norm_of(&health, FIGURE(link_latency), 1).median;
-    health.typical.stream_rate = norm_of(&health, FIGURE(stream_rate), -1).median;
-    health.typical.core_rate = norm_of(&health, FIGURE(core_rate), -1).median;
-
-    const Limits least = nodes >= MANY_NODES ? AMONG_MANY : AMONG_FEW;
-    const Limits limits = {above_noise(least.lasting, pace_noise),
-                           above_noise(least.passing, pace_noise),
-                           above_noise(least.link, links.noise)};
+    const Limits limits = find_norms(&health);
     for (int at = 0; at < nodes; at++) {
         const Verdict network = judge_links(&node[at], &health.typical, limits);
         const Verdict computing = judge_computing(&node[at], &health.typical, limits);

@@ -20,16 +20,20 @@ typedef struct {
     double compute_seconds, halo_wait_seconds, reduce_wait_seconds; /* In all timed sets. */
     double pace;                 /* Seconds of computing for one row and iteration. */
     double period_pace[PERIODS]; /* The same in each period; 0 in one that had no set. */
-    double stream_rate;          /* Bytes a second from memory, for each rank. */
-    double core_rate;            /* Steps a second of arithmetic on registers, for each rank. */
-    double link_rate;            /* Bytes a second over the best link to another node; 0 if none. */
-    double link_latency;         /* Seconds, likewise. */
+    /* Seconds that it was ready to run, for each that it got a CPU; 0 if there is no telling. A CPU
+     * quota may strike while a rank waits, and so not show in its pace. */
+    double period_demand[PERIODS];
+    double stream_rate;  /* Bytes a second from memory, for each rank. */
+    double core_rate;    /* Steps a second of arithmetic on registers, for each rank. */
+    double link_rate;    /* Bytes a second over the best link to another node; 0 if none. */
+    double link_latency; /* Seconds, likewise. */
 } Vitals;
 
 typedef struct {
     Cause cause;
     double slowdown; /* How many times as long as the typical node it takes, by that cause. */
     int first_period, last_period; /* When it computed slowly. */
+    bool is_starved; /* The slowdown is in its demand for a CPU, and not in its pace. */
 } Verdict;
 
 /* The worst few are named. More would bury them. */

@@ -102,7 +102,7 @@ static void time_set(Benchmark *run) {
     run->last_set = system_run_set(&run->system, result->effort.iterations, &set.seconds);
     set.start = clock_utc() - set.seconds;
     set.scaled_residual = run->last_set.scaled_residual;
-    set.own_compute = ledger_enter_set(&run->ledger, run->job->platform.device);
+    set.own = ledger_enter_set(&run->ledger, run->job->platform.device);
 
     const long long number = result->effort.sets++;
     const size_t room = memory_bytes(result->sets);

@@ -1,27 +1,42 @@
 #include "benchmark/profile.h"
 
+#include "machine/system_file.h"
+
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* Both stay 0 where Linux keeps no such counts. */
+static void read_schedule_counts(Ledger *ledger) {
+    SystemFile nanoseconds;
+    system_file_read(&nanoseconds, "/proc/thread-self/schedstat");
+    char *rest;
+    ledger->running = 1e-9 * strtod(nanoseconds.text, &rest);
+    ledger->queued = 1e-9 * strtod(rest, NULL);
+}
 
 Ledger ledger_open(Device *device) {
     double discarded[ACCOUNTS];
     device->ops->stamp(device, ACCOUNT_IDLE);
     device->ops->take_times(device, discarded);
-    return (Ledger){.earlier_halo_wait = device->halo_wait_seconds};
+    Ledger ledger = {.earlier_halo_wait = device->halo_wait_seconds};
+    read_schedule_counts(&ledger);
+    return ledger;
 }
 
-double ledger_enter_set(Ledger *ledger, Device *device) {
+Usage ledger_enter_set(Ledger *ledger, Device *device) {
+    const Ledger before = *ledger;
     double seconds[ACCOUNTS], working = 0.0;
     device->ops->take_times(device, seconds);
     for (Account account = 0; account < ACCOUNTS; account++) {
         ledger->seconds[account] += seconds[account];
         if (account != ACCOUNT_IDLE && account != ACCOUNT_REDUCE) working += seconds[account];
     }
-    const double halo_wait = device->halo_wait_seconds - ledger->earlier_halo_wait;
-    const double compute = fmax(working - (halo_wait - ledger->halo_wait), 0.0);
-    ledger->halo_wait = halo_wait;
+    ledger->halo_wait = device->halo_wait_seconds - ledger->earlier_halo_wait;
+    const double compute = fmax(working - (ledger->halo_wait - before.halo_wait), 0.0);
     ledger->compute += compute;
-    return compute;
+    read_schedule_counts(ledger);
+    return (Usage){compute, ledger->running - before.running, ledger->queued - before.queued};
 }
 
 static double over_ranks(double value, Reduction reduction) {

@@ -6,10 +6,16 @@
 #include "benchmark/rating.h"
 #include "solver/backend.h"
 
+/* One rank's seconds in a set. */
+typedef struct {
+    double compute;         /* Not waiting for other ranks. */
+    double running, queued; /* Its first thread's: on a CPU, and ready but kept off one. */
+} Usage;
+
 typedef struct {
     double seconds, scaled_residual;
-    double start;       /* By this rank's clock_utc(). */
-    double own_compute; /* The seconds that this rank did not wait for others. */
+    double start; /* By this rank's clock_utc(). */
+    Usage own;
 } Set;
 
 /* A solve's scaled residual after each iteration. */

@@ -11,15 +11,15 @@
 /* The largest block for a rank's streaming trial: beyond any cache, yet quick to touch. */
 static const double STREAM_BYTES = 1e9;
 
-/* Two periods of a cgroup's CPU quota, so that one shows. */
-static const double CORE_SECONDS = 0.2;
+/* Two periods of a cgroup's CPU quota: the least time over which one shows. */
+static const double QUOTA_SECONDS = 0.2;
 enum { CORE_STEPS = 100000 }; /* Between two looks at the clock. */
 
 static void step_on_registers(void *rates, Team team) {
     const double start = clock_seconds();
     volatile double result = 0.0;
     double steps = 0.0;
-    while (clock_seconds() - start < CORE_SECONDS) {
+    while (clock_seconds() - start < QUOTA_SECONDS) {
         double value = result;
         for (int step = 0; step < CORE_STEPS; step++) value = 0.5 * value + 1.0;
         result = value;
@@ -68,20 +68,28 @@ static Link try_links_to_other_nodes(const Domain *domain, const Node *node) {
 }
 
 /* A set belongs to the period that holds its middle. */
-static void find_paces(Vitals *vitals, const Result *result, Row rows) {
+static void fill_periods(Vitals *vitals, const Result *result, Row rows) {
     const Effort *effort = &result->effort;
-    const double visits = (double)rows * effort->iterations;
-    double compute[PERIODS] = {0}, sets[PERIODS] = {0}, elapsed = 0.0;
+    Usage usage[PERIODS] = {0};
+    double sets[PERIODS] = {0}, elapsed = 0.0;
     for (const Set *set = result->sets; set < result->sets + effort->sets; set++) {
         const double middle = (elapsed + set->seconds / 2) / effort->timed_seconds;
         const int period = (int)fmin(PERIODS * middle, PERIODS - 1);
-        compute[period] += set->own_compute;
+        usage[period].compute += set->own.compute;
+        usage[period].running += set->own.running;
+        usage[period].queued += set->own.queued;
         sets[period]++;
         elapsed += set->seconds;
     }
-    for (int period = 0; period < PERIODS; period++)
-        if (sets[period] > 0) vitals->period_pace[period] = compute[period] / sets[period] / visits;
+    const double visits = (double)rows * effort->iterations;
     vitals->pace = vitals->compute_seconds / (double)effort->sets / visits;
+    for (int period = 0; period < PERIODS; period++) {
+        if (sets[period] == 0) continue;
+        const double running = usage[period].running, ready = running + usage[period].queued;
+        vitals->period_pace[period] = usage[period].compute / sets[period] / visits;
+        if (running > 0.0 && ready >= QUOTA_SECONDS)
+            vitals->period_demand[period] = ready / running;
+    }
 }
 
 static Vitals vitals_of_node(const Node *node, const Vitals *own) {
@@ -103,6 +111,10 @@ static Vitals vitals_of_node(const Node *node, const Vitals *own) {
     vitals.core_rate = core_rate;
     vitals.link_rate = rank[best_linked].link_rate;
     vitals.link_latency = rank[best_linked].link_latency;
+    for (int at = 0; at < count; at++)
+        for (int period = 0; period < PERIODS; period++)
+            vitals.period_demand[period] =
+                fmax(vitals.period_demand[period], rank[at].period_demand[period]);
     memory_release(rank);
     return vitals;
 }
@@ -116,7 +128,7 @@ void survey_nodes(const Job *job, const Ledger *ledger, size_t spare_bytes, Resu
                   .compute_seconds = ledger->compute,
                   .halo_wait_seconds = ledger->halo_wait,
                   .reduce_wait_seconds = ledger->seconds[ACCOUNT_REDUCE]};
-    find_paces(&own, result, box_of_rank(domain, ranks_self(), 0).rows);
+    fill_periods(&own, result, box_of_rank(domain, ranks_self(), 0).rows);
 
     ranks_barrier();
     own.stream_rate =

@@ -26,8 +26,10 @@ static Sentence evidence_against(const Health *health, int suspect, double timed
                     words_for_bytes(node->stream_rate).text,
                     words_for_bytes(typical->stream_rate).text);
     const bool lasted = verdict->last_period - verdict->first_period == PERIODS - 1;
-    text_append(text, size, "it works %s%.2f times as long as the typical node",
-                lasted ? "" : "up to ", verdict->slowdown);
+    text_append(text, size,
+                verdict->is_starved ? "it gets %s%.2f times less CPU time than the typical node"
+                                    : "it works %s%.2f times as long as the typical node",
+                lasted && !verdict->is_starved ? "" : "up to ", verdict->slowdown);
     if (!lasted)
         text_append(text, size, ", between %s and %s into the sets",
                     words_for_seconds(timed_seconds * verdict->first_period / PERIODS).text,
