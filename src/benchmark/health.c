@@ -19,7 +19,7 @@ typedef struct {
 
 /* A link of half the width just passes 1.8. A few nodes do not show how far sound ones differ. */
 enum { MANY_NODES = 8 };
-static const Limits AMONG_MANY = {1.10, 1.5, 1.5, 1.8}, AMONG_FEW = {1.25, 1.8, 2.0, 8.0};
+static const Limits AMONG_MANY = {1.10, 1.5, 1.5, 1.8}, AMONG_FEW = {1.25, 1.8, 1.5, 8.0};
 
 /* Among many, a slowdown must also exceed their scatter by this many standard deviations. */
 static const double DEVIATIONS = 5.0;
@@ -78,12 +78,16 @@ static Cause cause_of(double slowdown, const Vitals *node, const Vitals *typical
 /* The periods from the first to the last in which a figure is `limit` times the typical one. */
 static Verdict find_spell(const double figure[PERIODS], const double typical[PERIODS],
                           double limit) {
-    Verdict spell = {0};
+    Verdict spell = {.is_throughout = true};
     for (int period = 0; period < PERIODS; period++) {
+        if (figure[period] == 0.0) continue;
         const double slowdown = ratio(figure[period], typical[period]);
+        spell.is_throughout &= slowdown >= limit;
         if (slowdown < limit) continue;
-        if (!spell.cause) spell = (Verdict){CAUSE_COMPUTE, .first_period = period};
+        if (!spell.cause) spell.first_period = period;
+        spell.cause = CAUSE_COMPUTE;
         spell.last_period = period;
+        if (slowdown > spell.slowdown) spell.worst_period = period;
         spell.slowdown = fmax(spell.slowdown, slowdown);
     }
     return spell;
@@ -99,7 +103,7 @@ static Verdict judge_pace(const Vitals *node, const Vitals *typical, Limits limi
             slowdown[count++] = ratio(node->period_pace[period], typical->period_pace[period]);
     if (quantile_of(slowdown, count, 0.25) < limits.lasting)
         return find_spell(node->period_pace, typical->period_pace, limits.passing);
-    return (Verdict){cause_of(overall, node, typical), overall, .last_period = PERIODS - 1};
+    return (Verdict){cause_of(overall, node, typical), overall, .is_throughout = true};
 }
 
 static Verdict judge_computing(const Vitals *node, const Vitals *typical, Limits limits) {

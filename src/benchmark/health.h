@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     Cause cause;
     double slowdown; /* How many times as long as the typical node it takes, by that cause. */
-    int first_period, last_period; /* When it computed slowly. */
+    int first_period, last_period, worst_period; /* When it computed slowly, unless throughout. */
+    bool is_throughout;
     bool is_starved; /* The slowdown is in its demand for a CPU, and not in its pace. */
 } Verdict;
 

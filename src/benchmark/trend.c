@@ -11,11 +11,21 @@ enum { FEWEST_SETS = 6 };
 static const double LEAST_DRIFT = 0.05, LEAST_OUTLIER = 0.25, LEAST_OUTLIER_SECONDS = 0.05;
 static const double DRIFT_DEVIATIONS = 2.0, OUTLIER_DEVIATIONS = 6.0;
 
+/* From one set to the next. That is near the noise's standard deviation, and a drift leaves it so.
+ */
+static double usual_step(const double *seconds, int64_t count) {
+    double *step = memory_allocate((size_t)count, sizeof *step);
+    for (int64_t set = 1; set < count; set++) step[set - 1] = fabs(seconds[set] - seconds[set - 1]);
+    const double usual = median_of(step, count - 1);
+    memory_release(step);
+    return usual;
+}
+
 static void find_drift(Trend *trend, const double *seconds, int64_t count) {
     const int64_t third = count / 3;
     const double *last = seconds + count - third;
     const double early = median_of(seconds, third), late = median_of(last, third);
-    const double noise = fmin(scatter_of(seconds, third), scatter_of(last, third));
+    const double noise = usual_step(seconds, count);
     trend->drift = late / early - 1.0;
     trend->has_drifted = fabs(late - early) > fmax(LEAST_DRIFT * early, DRIFT_DEVIATIONS * noise);
 }

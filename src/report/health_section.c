@@ -25,12 +25,16 @@ static Sentence evidence_against(const Health *health, int suspect, double timed
         text_append(text, size, "it streams %s/s a rank, against %s/s, and ",
                     words_for_bytes(node->stream_rate).text,
                     words_for_bytes(typical->stream_rate).text);
-    const bool lasted = verdict->last_period - verdict->first_period == PERIODS - 1;
-    text_append(text, size,
-                verdict->is_starved ? "it gets %s%.2f times less CPU time than the typical node"
-                                    : "it works %s%.2f times as long as the typical node",
-                lasted && !verdict->is_starved ? "" : "up to ", verdict->slowdown);
-    if (!lasted)
+    if (verdict->is_starved)
+        text_append(text, size,
+                    "it gets a CPU for %.0f%% of the time that it needs one, against %.0f%% on the "
+                    "typical node",
+                    100.0 / node->period_demand[verdict->worst_period],
+                    100.0 / typical->period_demand[verdict->worst_period]);
+    else
+        text_append(text, size, "it works %s%.2f times as long as the typical node",
+                    verdict->is_throughout ? "" : "up to ", verdict->slowdown);
+    if (!verdict->is_throughout)
         text_append(text, size, ", between %s and %s into the sets",
                     words_for_seconds(timed_seconds * verdict->first_period / PERIODS).text,
                     words_for_seconds(timed_seconds * (verdict->last_period + 1) / PERIODS).text);

@@ -3,6 +3,7 @@
 #include "benchmark/trend.h"
 
 #include <jansson.h>
+#include <math.h>
 
 bool json_is_available(void) {
     return true;
@@ -70,6 +71,9 @@ static json_t *array_of_residuals(const History *history) {
 }
 
 static json_t *object_of_node(const Vitals *node, Cause cause) {
+    double demand = 0.0;
+    for (int period = 0; period < PERIODS; period++)
+        demand = fmax(demand, node->period_demand[period]);
     const bool is_linked = node->link_rate > 0.0;
     const struct {
         const char *key;
@@ -82,6 +86,7 @@ static json_t *object_of_node(const Vitals *node, Cause cause) {
         {"halo_wait_seconds", number_or_null(node->halo_wait_seconds)},
         {"reduce_wait_seconds", number_or_null(node->reduce_wait_seconds)},
         {"compute_ns_per_row", number_or_null(1e9 * node->pace)},
+        {"least_cpu_share", demand > 0.0 ? json_real(1.0 / demand) : json_null()},
         {"stream_gbytes_per_second", number_or_null(node->stream_rate / 1e9)},
         {"link_gbytes_per_second", is_linked ? number_or_null(node->link_rate / 1e9) : json_null()},
         {"link_latency_seconds", is_linked ? number_or_null(node->link_latency) : json_null()},

@@ -14,7 +14,7 @@ import json, sys
 nodes = json.load(open(sys.argv[1]))["nodes"]
 assert [(node["host"], node["first_rank"], node["ranks"]) for node in nodes] == [("node1", 0, 2), ("node2", 2, 2), ("node3", 4, 2)]
 for node in nodes:
-    assert all(figure > 0 for key, figure in node.items() if key not in ("host", "first_rank", "suspect")), node
+    assert all(figure > 0 for key, figure in node.items() if key not in ("host", "first_rank", "least_cpu_share", "suspect")), node
 PYTHON
 }
 

@@ -85,6 +85,45 @@ static void each_cause_is_told_from_the_others(void **state) {
            "Suspect nodes=5\n");
 }
 
+static double next_number(FILE *stream) {
+    char word[32];
+    assert_int_equal(fscanf(stream, "%31s ", word), 1);
+    return strtod(word, NULL);
+}
+
+static void read_node(Vitals *node, FILE *stream) {
+    node->compute_seconds = next_number(stream);
+    node->pace = next_number(stream);
+    node->stream_rate = 1e9 * next_number(stream);
+    node->core_rate = 1e9 * next_number(stream);
+    node->link_rate = 1e9 * next_number(stream);
+    for (int period = 0; period < PERIODS; period++)
+        node->period_pace[period] = next_number(stream);
+    for (int period = 0; period < PERIODS; period++)
+        node->period_demand[period] = next_number(stream);
+}
+
+static void recorded_runs_get_the_right_verdicts(void **state) {
+    (void)state;
+    enum { HOSTS = 4 };
+    FILE *stream = fopen("testing/data/recorded-nodes.txt", "r");
+    assert_non_null(stream);
+    int runs = 0;
+    for (char line[128]; fgets(line, sizeof line, stream);) {
+        if (line[0] == '#') continue;
+        Vitals *node = memory_allocate(HOSTS, sizeof *node);
+        for (int host = 0; host < HOSTS; host++) {
+            snprintf(node[host].host.text, sizeof node->host.text, "node%d", host + 1);
+            read_node(&node[host], stream);
+        }
+        line[strcspn(line, "\n")] = '\0';
+        EXPECT(node, HOSTS, line, strcmp(line, "none") == 0 ? "nodes=0" : "nodes=1");
+        runs++;
+    }
+    fclose(stream);
+    assert_int_equal(runs, 10);
+}
+
 static void of_two_nodes_the_slower_is_named(void **state) {
     (void)state;
     for (int sick = 0; sick < 2; sick++) {
@@ -110,7 +149,7 @@ static void the_worst_few_of_many_are_named(void **state) {
         slow_down(&node[sick * 4 % 9 * 1000], 1.0 + sick, 0, PERIODS - 1);
     EXPECT(node, NODES, "=n0:", "=n5000:", "=n1000:", "=n6000:", "=n2000:", "node\nHealth::Speed",
            "Suspect nodes=9\n");
-    assert_true(sizeof(Vitals) + sizeof(Verdict) < 300);
+    assert_true(sizeof(Vitals) + sizeof(Verdict) < 400);
 }
 
 static Trend trend_with(double noise, double factor, int first_set, int last_set) {
@@ -163,6 +202,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_nodes_name_nobody),
         cmocka_unit_test(each_cause_is_told_from_the_others),
+        cmocka_unit_test(recorded_runs_get_the_right_verdicts),
         cmocka_unit_test(of_two_nodes_the_slower_is_named),
         cmocka_unit_test(an_interruption_of_a_short_run_names_nobody),
         cmocka_unit_test(the_worst_few_of_many_are_named),
