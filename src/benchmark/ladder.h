@@ -1,10 +1,11 @@
 /* The boxes among which --memory chooses. */
 #pragma once
 
-#include "problem/domain.h"
+#include "config/config.h"
 
-int ladder_rungs(void);
+/* The highest rungs are too large to be legal. */
+enum { LADDER_RUNGS = 1024 };
 
-/* `grid` with the box of that rung, from 0 on, and no slabs. Each rung has more rows than the one
- * below. The highest ones are too large to be legal, and so is the one past the last. */
-Domain ladder_domain(const Domain *grid, int rung);
+/* The configuration's process grid with the box of that rung, from 0 on, and no slabs. A rung's box
+ * is at least as large as the one below, and of a shape that suits the device and the kernels. */
+Domain ladder_domain(const Config *config, bool on_gpu, int rung);

@@ -3,6 +3,10 @@
 #include "base/text.h"
 #include "benchmark/ladder.h"
 
+static void move_to_rung(const Budget *budget, Config *config, int rung) {
+    config->domain = ladder_domain(config, platform_uses_gpu(budget->platform), rung);
+}
+
 static bool is_below_share(const Budget *budget, const Config *config) {
     Refusal ignored;
     if (!config_check_domain(&config->domain, config->ranks, &ignored)) return false;
@@ -19,10 +23,10 @@ static bool is_within_memory(const Budget *budget, const Config *config) {
 /* The lowest rung where a condition that holds for small boxes no longer does. */
 static int climb_while(bool (*holds)(const Budget *, const Config *), const Budget *budget,
                        Config config) {
-    int low = 0, high = ladder_rungs();
+    int low = 0, high = LADDER_RUNGS;
     while (low < high) {
         const int rung = (low + high) / 2;
-        config.domain = ladder_domain(&config.domain, rung);
+        move_to_rung(budget, &config, rung);
         if (holds(budget, &config))
             low = rung + 1;
         else
@@ -43,7 +47,7 @@ static bool refuse_size(const Budget *budget, Config config, Refusal reason, Ref
     if (largest < 0)
         return refuse(refusal, "%s does not fit. %s No box fits: start fewer ranks on a node.",
                       request, reason.text);
-    config.domain = ladder_domain(domain, largest);
+    move_to_rung(budget, &config, largest);
     const Plan plan = plan_predict(budget, &config);
     return refuse(refusal,
                   "%s does not fit. %s The largest box that fits is --nx=%d --ny=%d --nz=%d, "
@@ -53,7 +57,7 @@ static bool refuse_size(const Budget *budget, Config config, Refusal reason, Ref
 }
 
 static bool pick_box(const Budget *budget, Config *config, Refusal *refusal) {
-    config->domain = ladder_domain(&config->domain, climb_while(is_below_share, budget, *config));
+    move_to_rung(budget, config, climb_while(is_below_share, budget, *config));
     return config_check_domain(&config->domain, config->ranks, refusal) ||
            refuse(refusal,
                   "--memory=%g%% takes more rows than a rank can index. Start more ranks on each "

@@ -94,13 +94,40 @@ static void every_share_gets_a_box_just_above_it(void **state) {
         assert_true(plan(machine));
         const double filled = 100.0 * machine->job.plan.live / 100e9;
         assert_true(filled >= SHARE_MARGIN * percent && filled < 1.04 * SHARE_MARGIN * percent);
-        assert_true(domain->nx - domain->nz <= 8);
+        assert_true(domain->ny - domain->nz <= 8);
+        /* Lines are as short as the shape's limit allows, for the sake of the tiles. */
+        assert_true(domain->nx == 64 || 8 * (domain->nx - 8) <= domain->ny);
     }
+}
+
+static void expect_box(Machine *machine, int npx, int npy, int npz, const char *expected) {
+    Config *config = &machine->job.config;
+    config->ranks = npx * npy * npz;
+    config->domain = (Domain){.npx = npx, .npy = npy, .npz = npz};
+    config->memory_percent = 25;
+    assert_true(plan(machine));
+    char box[64];
+    snprintf(box, sizeof box, "%d %d %d", config->domain.nx, config->domain.ny, config->domain.nz);
+    assert_string_equal(box, expected);
+}
+
+static void the_box_suits_the_device_and_the_kernels(void **state) {
+    Machine *machine = *state;
+    expect_box(machine, 1, 1, 1, "104 792 784");
+    machine->job.config.method.kernels = KERNELS_STENCIL;
+    expect_box(machine, 1, 1, 1, "408 400 400");
+    machine->job.config.method.kernels = KERNELS_TUNED;
+    use_gpu(machine, 1);
+    expect_box(machine, 1, 1, 1, "256 256 792");
+    expect_box(machine, 2, 1, 1, "792 256 256");
+    expect_box(machine, 2, 2, 1, "456 448 256");
+    expect_box(machine, 2, 2, 2, "376 376 368");
 }
 
 static void a_share_whose_peak_does_not_fit_is_refused(void **state) {
     Machine *machine = *state;
     machine->job.config.memory_percent = 70;
+    machine->job.config.method.kernels = KERNELS_STENCIL;
     expect_refusal(machine, "for --memory=70%, does not fit");
     /* 600 bytes for each of 528 x 520 x 520 rows, and 4% more, are 89.1 GB. */
     expect_refusal(
@@ -189,6 +216,7 @@ int main(void) {
         ON_A_MACHINE(the_peak_includes_the_fixed_cost),
         ON_A_MACHINE(another_rank_count_is_planned_by_its_busiest_rank),
         ON_A_MACHINE(every_share_gets_a_box_just_above_it),
+        ON_A_MACHINE(the_box_suits_the_device_and_the_kernels),
         ON_A_MACHINE(a_share_whose_peak_does_not_fit_is_refused),
         ON_A_MACHINE(a_share_beyond_the_index_limit_is_refused),
         ON_A_MACHINE(a_refusal_names_what_binds),
