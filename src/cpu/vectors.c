@@ -10,7 +10,7 @@ enum {
     /* Below this many items, starting the threads costs more than they save. */
     THREADED_ITEMS = 1024,
     /* How many items ahead a transfer fetches, since the hardware cannot guess its lists. */
-    PREFETCH_ITEMS = 32,
+    PREFETCH_ITEMS = 160,
     BANDWIDTH_PASSES = 5,
 };
 

@@ -19,8 +19,8 @@ typedef struct {
 enum { NEVER = -1 };
 
 /* The times of a piece's steps. It is safe to take all threads' steps in order of time if, at each
- * time, the forward steps go first, by rising stage; then the backward ones, by falling stage; and
- * then the residuals. */
+ * time, the forward steps go first, by falling backward time and then rising stage; then the
+ * backward ones, by falling forward time and then falling stage; and then the residuals. */
 typedef struct {
     int stage;
     int forward, backward;

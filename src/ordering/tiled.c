@@ -39,11 +39,12 @@ static void mark_injected_stages(void *context, Team team) {
     }
 }
 
+/* Pieces whose backward steps come together lie together. */
 static int compare_pieces(const Unit *a, const Unit *b) {
     const Timing *s = &a->timing, *t = &b->timing;
     if (s->forward != t->forward) return s->forward - t->forward;
-    if (s->stage != t->stage) return s->stage - t->stage;
-    return s->backward != t->backward ? s->backward - t->backward : s->residual - t->residual;
+    if (s->backward != t->backward) return t->backward - s->backward;
+    return s->stage != t->stage ? s->stage - t->stage : t->residual - s->residual;
 }
 
 /* Within a piece, blocks keep their natural order, so neighbours stay near each other. */

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { ITERATIONS = 5, SETS = 8 };
+enum { ITERATIONS = 3, SETS = 6 };
 
 static void time_accounts(const System *system, double best[ACCOUNTS]) {
     Device *device = system->problem->device;
@@ -44,6 +44,7 @@ int main(int argc, char **argv) {
     Placement *placement = placement_create(node);
     Device *device = cpu_create(config.instruction_set, &refusal);
     if (!device) fatal("%s", refusal.text);
+    device->cache_per_thread = placement_cache(placement);
 
     System system;
     const double setup = system_set_up(&system, device, &config);

@@ -1,20 +1,31 @@
-/* x[index[lane]] for each lane: the only code written for each instruction set. */
+/* x[slot[lane]] for each lane of one register's part of a slot: the only code written for each
+ * instruction set. */
 #pragma once
 
 #include "cpu/simd.h"
 
 typedef int32_t WideIndex __attribute__((may_alias));
 
-#if !defined(HARDWARE_GATHER)
+/* Loads bound the kernels that work in the cache, so indices are loaded a word at a time. */
+typedef uint64_t IndexWord __attribute__((may_alias, aligned(2)));
 
-#define INDEXED(lane) x[index[lane]]
-
-INLINE Vector gather_narrow(const double *x, const uint16_t *index) {
-    return (Vector){LANES(INDEXED)};
+INLINE size_t index_at(const void *indices, int lane, int bits) {
+    const int per_word = 64 / bits, place = lane % per_word;
+    const int shift =
+        bits * (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? per_word - 1 - place : place);
+    return ((const IndexWord *)indices)[lane / per_word] >> shift & ((UINT64_C(1) << bits) - 1);
 }
 
-INLINE Vector gather_wide(const double *x, const WideIndex *index) {
-    return (Vector){LANES(INDEXED)};
+#if !defined(HARDWARE_GATHER)
+
+INLINE Vector gather_narrow(const double *x, const uint16_t *slot, int part) {
+#define NARROW(lane) x[index_at(slot, part * WIDTH + (lane), 16)]
+    return (Vector){LANES(NARROW)};
+}
+
+INLINE Vector gather_wide(const double *x, const WideIndex *slot, int part) {
+#define WIDE(lane) x[index_at(slot, part * WIDTH + (lane), 32)]
+    return (Vector){LANES(WIDE)};
 }
 
 #elif defined(__aarch64__)
@@ -22,38 +33,41 @@ INLINE Vector gather_wide(const double *x, const WideIndex *index) {
 
 typedef svfloat64_t SizedVector __attribute__((arm_sve_vector_bits(64 * VECTOR_DOUBLES)));
 
-INLINE Vector gather_narrow(const double *x, const uint16_t *index) {
+INLINE Vector gather_narrow(const double *x, const uint16_t *slot, int part) {
     const svbool_t all = svptrue_b64();
-    const SizedVector lanes = svld1_gather_index(all, x, svld1uh_u64(all, index));
+    const SizedVector lanes = svld1_gather_index(all, x, svld1uh_u64(all, slot + part * WIDTH));
     return lanes;
 }
 
-INLINE Vector gather_wide(const double *x, const WideIndex *index) {
+INLINE Vector gather_wide(const double *x, const WideIndex *slot, int part) {
     const svbool_t all = svptrue_b64();
-    const SizedVector lanes = svld1_gather_index(all, x, svld1sw_s64(all, (const int32_t *)index));
+    const SizedVector lanes =
+        svld1_gather_index(all, x, svld1sw_s64(all, (const int32_t *)slot + part * WIDTH));
     return lanes;
 }
 
 #elif VECTOR_DOUBLES == 8
 #include <immintrin.h>
 
-INLINE Vector gather_narrow(const double *x, const uint16_t *index) {
-    return _mm512_i32gather_pd(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)index)), x, 8);
+INLINE Vector gather_narrow(const double *x, const uint16_t *slot, int part) {
+    return _mm512_i32gather_pd(
+        _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)(slot + part * WIDTH))), x, 8);
 }
 
-INLINE Vector gather_wide(const double *x, const WideIndex *index) {
-    return _mm512_i32gather_pd(_mm256_loadu_si256((const void *)index), x, 8);
+INLINE Vector gather_wide(const double *x, const WideIndex *slot, int part) {
+    return _mm512_i32gather_pd(_mm256_loadu_si256((const void *)(slot + part * WIDTH)), x, 8);
 }
 
 #else
 #include <immintrin.h>
 
-INLINE Vector gather_narrow(const double *x, const uint16_t *index) {
-    return _mm256_i32gather_pd(x, _mm_cvtepu16_epi32(_mm_loadl_epi64((const void *)index)), 8);
+INLINE Vector gather_narrow(const double *x, const uint16_t *slot, int part) {
+    return _mm256_i32gather_pd(
+        x, _mm_cvtepu16_epi32(_mm_loadl_epi64((const void *)(slot + part * WIDTH))), 8);
 }
 
-INLINE Vector gather_wide(const double *x, const WideIndex *index) {
-    return _mm256_i32gather_pd(x, _mm_loadu_si128((const void *)index), 8);
+INLINE Vector gather_wide(const double *x, const WideIndex *slot, int part) {
+    return _mm256_i32gather_pd(x, _mm_loadu_si128((const void *)(slot + part * WIDTH)), 8);
 }
 
 #endif

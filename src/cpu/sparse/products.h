@@ -8,7 +8,7 @@ enum {
     /* How far ahead the matrix is fetched. It must cover the memory's latency, and still be in the
      * nearest cache when its turn comes. */
     PREFETCH_SLOTS = 96,
-    PREFETCH_ROWS = 128, /* The same for the vectors. */
+    PREFETCH_ROWS = 32, /* The same for the vectors. */
 };
 
 /* One value for each row of a slice. */
@@ -33,19 +33,15 @@ INLINE void add_run(Slice *sum, Cursor *at, const double *x, int slots, bool wid
         if (step < 0) at->value -= SLICE, at->index -= index_stride;
         __builtin_prefetch(at->value + step * PREFETCH_SLOTS * SLICE);
         __builtin_prefetch(at->index + step * PREFETCH_SLOTS * index_stride);
+        /* The next slices' columns in this slot mostly go on where this one's end. */
+        __builtin_prefetch(x + index_at(at->index, 0, wide ? 32 : 16) + step * PREFETCH_ROWS);
         for (int part = 0; part < REGISTERS; part++) {
-            const Vector operand = wide
-                                       ? gather_wide(x, (const WideIndex *)at->index + part * WIDTH)
-                                       : gather_narrow(x, at->index + part * WIDTH);
+            const Vector operand = wide ? gather_wide(x, (const WideIndex *)at->index, part)
+                                        : gather_narrow(x, at->index, part);
             sum->part[part] += load(at->value + part * WIDTH) * operand;
         }
         if (step > 0) at->value += SLICE, at->index += index_stride;
     }
-    if (slots == 0) return;
-    /* The run's last column is the likeliest to be reaching into x that is not cached yet. */
-    const ptrdiff_t last = step > 0 ? -1 : 0;
-    const Row column = wide ? ((const WideIndex *)at->index)[last] : at->index[last];
-    __builtin_prefetch(x + column + step * PREFETCH_ROWS);
 }
 
 /* The product with x of the slice after the cursor or, with a step of -1, the one before it. */

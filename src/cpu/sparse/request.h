@@ -9,7 +9,7 @@ enum {
     UNKNOWN_CACHE = 2 << 20,
     /* The most that is taken without --cache. Larger tiles save little more, and a cache that seems
      * larger is most likely shared with other jobs or virtual machines. */
-    LARGEST_CACHE = 8 << 20,
+    LARGEST_CACHE = 12 << 20,
 };
 
 /* The caller adds the injection list, and whether the finest level is reordered. */

@@ -24,7 +24,7 @@ typedef struct {
 
 /* A piece's backward step or its residual. */
 typedef struct {
-    int time, stage;
+    int time, forward, stage;
     bool is_residual;
     int first_segment, end_segment;
 } TrailStep;
@@ -41,6 +41,7 @@ static int compare_steps(const void *first, const void *second) {
     const TrailStep *a = first, *b = second;
     if (a->time != b->time) return a->time - b->time;
     if (a->is_residual != b->is_residual) return a->is_residual - b->is_residual;
+    if (a->forward != b->forward) return b->forward - a->forward;
     return a->stage != b->stage ? b->stage - a->stage : b->first_segment - a->first_segment;
 }
 
@@ -76,7 +77,8 @@ static int add_pieces(const Planner *planner, int thread, TrailStep *steps) {
     for (int piece = schedule->first_piece[thread]; piece < schedule->first_piece[thread + 1];
          piece++) {
         const Timing *timing = &schedule->timing[piece];
-        TrailStep step = {timing->backward, timing->stage, .first_segment = portion->segments};
+        TrailStep step = {timing->backward, timing->forward, timing->stage,
+                          .first_segment = portion->segments};
         add_piece(planner, thread, piece);
         step.end_segment = portion->segments;
         steps[count++] = step;
