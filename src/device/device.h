@@ -54,8 +54,8 @@ typedef enum {
 
 /* Predicted bytes for one rank, without the process's fixed costs. */
 typedef struct {
-    double live;      /* In the device's memory during the timed sets. */
-    double peak;      /* In the device's memory at the worst moment. */
+    double live; /* In the device's memory during the timed sets. */
+    double peak; /* In the device's memory at the worst moment. */
 } Footprint;
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* How a thread waits for just the threads that it depends on: each publishes a rising count. */
 #pragma once
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -9,9 +8,9 @@
 enum {
     /* Two cache lines, since processors fetch them in pairs. */
     PROGRESS_BYTES = 128,
-    /* Polls before a waiting thread yields. More make short waits cheaper; fewer help when threads
-     * outnumber cores. */
-    POLLS_BEFORE_YIELD = 2000,
+    /* Polls before a waiting thread offers its core. More make short waits cheaper; fewer help when
+     * threads outnumber cores. */
+    POLLS_BEFORE_REST = 1000,
 };
 
 typedef struct {
@@ -19,12 +18,15 @@ typedef struct {
     char padding[PROGRESS_BYTES - sizeof(int64_t)];
 } Progress;
 
+/* Lets another thread have this one's core for a moment. */
+void progress_rest(void);
+
 /* Call once for each failed poll, with a counter that starts at 0. */
 static inline void progress_pause(int *polls) {
-    if (*polls < POLLS_BEFORE_YIELD)
+    if (*polls < POLLS_BEFORE_REST)
         ++*polls;
     else
-        sched_yield();
+        progress_rest();
 }
 
 static inline void progress_publish(Progress *progress, int64_t count) {

@@ -21,6 +21,8 @@ bool threads_use_openmp(void);
 int threads_count(void);
 /* Sets the size of every later team, up to OpenMP's thread limit. */
 void threads_set_count(int count);
+/* Whether the calling thread's team is larger than the machine. */
+bool threads_outnumber_cpus(void);
 /* Whether the user's OpenMP settings already bind threads to places. */
 bool threads_are_bound(void);
 /* The hardware threads of all those places. */

@@ -12,6 +12,10 @@ void threads_set_count(int count) {
     (void)count;
 }
 
+bool threads_outnumber_cpus(void) {
+    return false;
+}
+
 bool threads_are_bound(void) {
     return false;
 }

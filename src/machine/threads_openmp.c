@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <omp.h>
+#include <unistd.h>
 
 bool threads_use_openmp(void) {
     return true;
@@ -17,6 +18,10 @@ int threads_count(void) {
 
 void threads_set_count(int count) {
     omp_set_num_threads(count);
+}
+
+bool threads_outnumber_cpus(void) {
+    return omp_get_num_threads() > sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 bool threads_are_bound(void) {

@@ -33,7 +33,8 @@ typedef struct {
 } Topology;
 
 /* `root` is "" on a real machine. Tests name a folder that stands for /, or with hwloc describe a
- * machine in HWLOC_SYNTHETIC or HWLOC_XMLFILE. Failing, it sets errno and leaves nothing to destroy. */
+ * machine in HWLOC_SYNTHETIC or HWLOC_XMLFILE. Failing, it sets errno and leaves nothing to
+ * destroy. */
 bool topology_read(Topology *topology, const char *root);
 /* The same, but failure is fatal. */
 Topology topology_load(const char *root);

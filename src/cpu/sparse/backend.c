@@ -11,7 +11,7 @@
 enum {
     /* The gather trial multiplies this many of each thread's segments, this often. More is a
      * steadier verdict, at a cost that is charged. */
-    TRIAL_SEGMENTS = 256,
+    TRIAL_SEGMENTS = 128,
     TRIAL_ROUNDS = 3,
 };
 

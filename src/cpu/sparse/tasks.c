@@ -9,7 +9,7 @@
 enum {
     /* Slices in a segment. With fewer, the memory is idle for less long while a backward task works
      * in the cache, and neighbouring threads wait less; but each task has its overhead. */
-    SEGMENT_SLICES = 8,
+    SEGMENT_SLICES = 16,
     /* A forward task waits for the trail's tasks of this many steps before its own. More steps let
      * the queues drift further apart, and so take more cache. */
     MOST_LEAD = 2,
