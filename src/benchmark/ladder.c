@@ -1,5 +1,10 @@
 #include "benchmark/ladder.h"
 
+#include <math.h>
+
+/* In rows. It is less than any legal box gains by a step of one side. */
+static const double RUNG_GROWTH = 1.0015;
+
 enum { SHORTEST_SIDE = 16, SIDE_STEP = 8, MOST_ASPECT = 8, ANY_SIDE = INT_MAX };
 
 /* The shorter a CPU's lines, the more of them a tile holds, and the less of the matrix is read
@@ -11,30 +16,42 @@ enum { TILED_LINE = 64 };
  * keeps a side that the ranks do not cut at this length. Cut sides are well past the stall. */
 enum { UNCUT_SIDE = 256 };
 
-/* The lengths at which the sides stop, as long as the others can grow. */
+/* The lengths at which the sides stop, unless the others would then be too long. */
 static void find_holds(const Config *config, bool on_gpu, int hold[3]) {
     const int ranks[3] = {config->domain.npx, config->domain.npy, config->domain.npz};
     for (int axis = 0; axis < 3; axis++)
         hold[axis] = on_gpu && ranks[axis] == 1 ? UNCUT_SIDE : ANY_SIDE;
-    if (config->ranks == 1) hold[2] = ANY_SIDE;
+    if (ranks[0] == 1 && ranks[1] == 1) hold[2] = ANY_SIDE;
     if (!on_gpu && KERNEL_SET[config->method.kernels].storage == STORAGE_SLICED)
         hold[0] = TILED_LINE;
 }
 
-/* The shortest side that is not held; or, if the box would be too long, the shortest of all. */
-static int side_to_lengthen(const int side[3], const int hold[3]) {
-    int shortest = 0, loose = -1;
-    for (int axis = 0; axis < 3; axis++) {
-        if (side[axis] < side[shortest]) shortest = axis;
-        if (side[axis] < hold[axis] && (loose < 0 || side[axis] < side[loose])) loose = axis;
+static double rows_of(const int side[3]) {
+    return (double)side[0] * side[1] * side[2];
+}
+
+/* Lengthens the shortest side that is not held, until the box has these rows. Returns whether its
+ * shape is legal then. */
+static bool grow(int side[3], const int hold[3], double rows) {
+    side[0] = side[1] = side[2] = SHORTEST_SIDE;
+    int longest = SHORTEST_SIDE;
+    while (rows_of(side) < rows) {
+        int loose = -1;
+        for (int axis = 0; axis < 3; axis++)
+            if (side[axis] < hold[axis] && (loose < 0 || side[axis] < side[loose])) loose = axis;
+        longest = side[loose] += SIDE_STEP;
     }
-    return loose >= 0 && side[loose] + SIDE_STEP <= MOST_ASPECT * side[shortest] ? loose : shortest;
+    for (int axis = 0; axis < 3; axis++)
+        if (longest > MOST_ASPECT * side[axis]) return false;
+    return true;
 }
 
 Domain ladder_domain(const Config *config, bool on_gpu, int rung) {
-    int side[3] = {SHORTEST_SIDE, SHORTEST_SIDE, SHORTEST_SIDE}, hold[3];
+    int side[3], hold[3];
     find_holds(config, on_gpu, hold);
-    for (; rung > 0; rung--) side[side_to_lengthen(side, hold)] += SIDE_STEP;
+    while (!grow(side, hold, pow(SHORTEST_SIDE, 3) * pow(RUNG_GROWTH, rung)))
+        for (int axis = 0; axis < 3; axis++)
+            if (hold[axis] != ANY_SIDE) hold[axis] += SIDE_STEP;
     const Domain *grid = &config->domain;
     return (Domain){side[0], side[1], side[2], grid->npx, grid->npy, .npz = grid->npz};
 }

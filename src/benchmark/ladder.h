@@ -4,8 +4,8 @@
 #include "config/config.h"
 
 /* The highest rungs are too large to be legal. */
-enum { LADDER_RUNGS = 1024 };
+enum { LADDER_RUNGS = 9000 };
 
-/* The configuration's process grid with the box of that rung, from 0 on, and no slabs. A rung's box
- * is at least as large as the one below, and of a shape that suits the device and the kernels. */
+/* The configuration's process grid with the box of that rung, from 0 on, and no slabs. Boxes grow
+ * with the rung, and are of a shape that suits the device and the kernels. */
 Domain ladder_domain(const Config *config, bool on_gpu, int rung);
