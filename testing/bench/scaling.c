@@ -10,7 +10,7 @@
 
 static const double MESSAGE_SECONDS = 2e-6;         /* Also one step of a reduction. */
 static const double NETWORK_BYTES_PER_SECOND = 2e8; /* A 200 Gb/s link over 128 ranks. */
-static const double BYTES_PER_ROW = 1280.0;         /* What the tuned kernels move an iteration. */
+static const double BYTES_PER_ROW = 1150.0;         /* What the tuned kernels move an iteration. */
 /* Memory traffic for a halo column in one exchange: about nine padded entries of E, and the cache
  * lines that packing and adding its terms touch. */
 static const double BYTES_PER_HALO_COLUMN = 9 * 11.0 + 4 * 64.0;

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: traffic.sh MEGABYTES ITERATIONS OPTION...
 # Prints the bytes to and from memory for each row and credited iteration, write-backs included, of
-# a core with that much cache and sets of that length. The options are xhpcg's, with --nx, --ny and
-# --nz or -n. It is a simulation, so the machine need not be idle.
+# a core with that much cache and sets of that length. The options are xhpcg's, and give a box.
+# It is a simulation, so the machine need not be idle.
 set -euo pipefail
 
 megabytes=$1 iterations=$2

@@ -96,7 +96,8 @@ static void every_share_gets_a_box_just_above_it(void **state) {
         assert_true(filled >= SHARE_MARGIN * percent && filled < 1.04 * SHARE_MARGIN * percent);
         assert_true(domain->ny - domain->nz <= 8);
         /* Lines are as short as the shape's limit allows, for the sake of the tiles. */
-        assert_true(domain->nx == 64 || 8 * (domain->nx - 8) <= domain->ny);
+        assert_true(domain->nx == 64 ||
+                    64 * pow(domain->nx - 8, 3) < machine->job.plan.live / LIVE);
     }
 }
 
