@@ -11,17 +11,17 @@ enum { SHORTEST_SIDE = 16, SIDE_STEP = 8, MOST_ASPECT = 8, ANY_SIDE = INT_MAX };
  * twice. Shorter ones than these would add more halo than that saves. */
 enum { TILED_LINE = 64 };
 
-/* Where the global grid's shortest side is near 368, the reference's residual stalls around its
- * 50th iteration, and any other order needs up to eight more. A GPU's box is that large, so it
- * keeps a side that the ranks do not cut at this length. Cut sides are well past the stall. */
-enum { UNCUT_SIDE = 256 };
+/* Colours need two or three extra iterations while the global grid has a side this short, and five
+ * to ten once it has none. A GPU's box is larger, so on a few GPUs a side is held to this. */
+enum { SHORT_GLOBAL_SIDE = 256 };
 
 /* The lengths at which the sides stop, unless the others would then be too long. */
 static void find_holds(const Config *config, bool on_gpu, int hold[3]) {
     const int ranks[3] = {config->domain.npx, config->domain.npy, config->domain.npz};
     for (int axis = 0; axis < 3; axis++)
-        hold[axis] = on_gpu && ranks[axis] == 1 ? UNCUT_SIDE : ANY_SIDE;
+        hold[axis] = on_gpu && ranks[axis] == 1 ? SHORT_GLOBAL_SIDE : ANY_SIDE;
     if (ranks[0] == 1 && ranks[1] == 1) hold[2] = ANY_SIDE;
+    if (on_gpu && ranks[0] > 1 && ranks[1] > 1 && ranks[2] == 2) hold[2] = SHORT_GLOBAL_SIDE / 2;
     if (!on_gpu && KERNEL_SET[config->method.kernels].storage == STORAGE_SLICED)
         hold[0] = TILED_LINE;
 }

@@ -2,7 +2,7 @@
 
 #include "benchmark/signals.h"
 #include "config/dat_writer.h"
-#include "cpu/sparse/request.h"
+#include "cpu/cpu.h"
 #include "report/files.h"
 #include "report/screen.h"
 #include "report/trial_table.h"
@@ -69,7 +69,7 @@ static void enter_cache_sizes(Contest *contest, const Job *job) {
     const Method *method = &contest->trial[0].config.method;
     if (platform_uses_gpu(&job->platform) || !uses(techniques_of(method), TECHNIQUE_TILING)) return;
     /* The file gives all ranks one size. */
-    double bytes = (double)cpu_request((const Cpu *)job->platform.cpu, method, 0).cache;
+    double bytes = (double)cpu_tile_cache(job->platform.cpu, method);
     ranks_reduce(&bytes, 1, REDUCE_MIN);
     for (size_t at = 0; at < sizeof factors / sizeof *factors; at++)
         enter(contest)->config.method.cache =

@@ -10,3 +10,6 @@ Device *cpu_create(const char *instruction_set, Refusal *refusal);
 
 /* The names that this build holds and this processor runs, from 0 on; then NULL. */
 const char *cpu_instruction_set(int index);
+
+/* The bytes of cache that a thread's tiles fill, with this method. */
+int64_t cpu_tile_cache(const Device *cpu, const Method *method);

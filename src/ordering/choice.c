@@ -10,9 +10,19 @@
  * bandwidth a slice takes longer, so this overrates the waits. */
 static const double WAIT_SLICES = 10.0;
 
-/* The extra iterations of leaving natural order, as a factor on the level's own time. The finest
- * level costs one or two iterations, and the others now and then one, for much less time saved. */
-static const double REORDERING_COST[LEVELS] = {1.04, 1.18, 2.0, 5.0};
+/* The extra iterations of leaving natural order, as a factor on the level's own time.
+ *
+ * On the finest level, colours leave a residual about 12% larger. While CG converges fast, that
+ * costs an iteration or two. On a large problem it has barely started to by iteration 50, which
+ * makes it five; and in between its residual stalls just there, which can make it ten.
+ * The other levels cost one now and then, for much less time saved. */
+static double reordering_cost(ScheduleRequest request) {
+    static const double COARSE[LEVELS] = {[1] = 1.18, 2.0, 5.0};
+    static const double STALL_FROM_ROWS = 36e6, STALL_TO_ROWS = 70e6;
+    if (request.level > 0) return COARSE[request.level];
+    if (request.global_rows < STALL_FROM_ROWS) return 1.04;
+    return request.global_rows < STALL_TO_ROWS ? 1.18 : 1.10;
+}
 
 double sweep_efficiency(const StageSizes *sizes, double rows, ScheduleRequest request) {
     double path = 0.0;
@@ -38,7 +48,7 @@ double efficiency_to_beat(GraphSummary graph, ScheduleRequest request) {
                              ? 0.0
                              : tiling_reuse(graph.entries_per_row, graph.chain_rows, request);
     return passes(request.techniques, 0.0) / passes(request.techniques, reuse) /
-           REORDERING_COST[request.level];
+           reordering_cost(request);
 }
 
 static Staging stage_by(Smoother smoother, Ordering *ordering) {

@@ -14,5 +14,7 @@ typedef struct {
     Row injected_count;
     int64_t cache; /* Bytes that a thread's tiles may fill; 0 for a device that wants no tiles. */
     Techniques techniques;
-    bool finest_is_reordered; /* For `auto` on a coarse level. */
+    /* For `auto`: the finest level's rows on all ranks, and whether it has left natural order. */
+    double global_rows;
+    bool finest_is_reordered;
 } ScheduleRequest;

@@ -122,7 +122,7 @@ static void the_box_suits_the_device_and_the_kernels(void **state) {
     expect_box(machine, 1, 1, 1, "256 256 792");
     expect_box(machine, 2, 1, 1, "792 256 256");
     expect_box(machine, 2, 2, 1, "456 448 256");
-    expect_box(machine, 2, 2, 2, "376 376 368");
+    expect_box(machine, 2, 2, 2, "640 632 128");
 }
 
 static void a_share_whose_peak_does_not_fit_is_refused(void **state) {

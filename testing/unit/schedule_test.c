@@ -203,6 +203,11 @@ static void auto_leaves_natural_order_only_to_save_bytes_or_waits(void **state) 
     assert_true(efficiency_of(graph, request_for(SMOOTHER_AUTO, 128)) > 0.8);
     assert_true(efficiency_of(graph, request_for(SMOOTHER_LEVEL, 128)) < 0.4);
 
+    /* Where the reference's residual stalls, the extra iterations outweigh what tiles save. */
+    ScheduleRequest stalling = tiled_request(&problem, SMOOTHER_AUTO, 1, ample);
+    stalling.global_rows = 384.0 * 384 * 384;
+    assert_int_equal(chosen(graph, stalling), SMOOTHER_LEVEL);
+
     ScheduleRequest below = request_for(SMOOTHER_AUTO, 1);
     below.level = 1;
     assert_int_equal(chosen(coarse, below), SMOOTHER_LEVEL);

@@ -175,9 +175,11 @@ static void destroy(Backend *backend) {
 /* The finest level goes first, since `auto` makes the others follow it. */
 static void schedule_levels(Sparse *sparse, const Problem *problem, const Method *method,
                             Schedule *schedules) {
+    double global_rows = problem->level[0].matrix.rows;
+    sparse->base.device->ops->reduce(sparse->base.device, &global_rows, 1);
     for (int level = 0; level < sparse->levels; level++) {
         const Level *source = &problem->level[level];
-        ScheduleRequest request = cpu_request(sparse->cpu, method, level);
+        ScheduleRequest request = cpu_request(sparse->cpu, method, level, global_rows);
         if (level + 1 < sparse->levels)
             request.injected = source[1].injected, request.injected_count = source[1].matrix.rows;
         request.finest_is_reordered =

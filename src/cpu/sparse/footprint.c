@@ -77,9 +77,10 @@ static double packed_bytes(const Box *box, ScheduleRequest request, Order order)
 
 Footprint cpu_sparse_footprint(const Cpu *cpu, const Box *box, const Method *method) {
     double packed = 0.0, inverses_and_scratch = 0.0;
-    const Order finest = predict_order(box, cpu_request(cpu, method, 0));
+    const double global_rows = (double)box_global_rows(box);
+    const Order finest = predict_order(box, cpu_request(cpu, method, 0, global_rows));
     for (int level = 0; level < LEVELS; level++) {
-        ScheduleRequest request = cpu_request(cpu, method, level);
+        ScheduleRequest request = cpu_request(cpu, method, level, global_rows);
         request.finest_is_reordered = !finest.is_natural;
         packed += packed_bytes(box, request, level ? predict_order(box, request) : finest);
         inverses_and_scratch += 2 * footprint_rows(box, level) * sizeof(double);
