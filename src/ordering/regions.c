@@ -66,7 +66,10 @@ Regions regions_plan(const Ordering *ordering, double least_rows) {
         const double narrowest = fmax(least_rows, LEAST_CHAINS * rows / chains);
         const int fewest_slabs = request.threads / columns;
         regions.tiles = (int)fmax(1, fmin(ceil(sheet_rows / wanted), sheet_rows / narrowest));
-        regions.steps = (int)ceil(sheets / fewest_slabs / ceil(least_rows / sheet_rows));
+        /* Sheets that are too small for a step of their own are joined, as far as the cache allows.
+         */
+        const double joined = sheet_rows < least_rows ? fmax(least_rows, wanted) / sheet_rows : 1;
+        regions.steps = (int)ceil(sheets / fewest_slabs / ceil(joined));
     }
     regions.cached_steps =
         cached_rows(entries, request) / (region_rows / regions.tiles / regions.steps);

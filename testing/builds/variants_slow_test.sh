@@ -67,12 +67,17 @@ test_threads_do_not_race() {
     local archer
     archer=$(clang -print-resource-dir)/../../libarcher.so
     [[ -f $archer ]] || skip "libarcher is not installed"
-    build_variant races arch=CLANG_OMP OPENMP=yes SANITIZE=thread
+    build_variant races arch=CLANG_OMP OPENMP=yes SANITIZE=thread \
+        "$BUILD/variants/races/testing/unit/kernels_test"
     export OMP_NUM_THREADS=4 OMP_TOOL_LIBRARIES=$archer
     export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
     for option in "${SMOOTHERS[@]}"; do
         run_smallest_box "$variant/xhpcg" "$option"
         expect_equal "$(report_value 'Machine Summary::Threads per processes')" 4
+    done
+    for tests in 'tiles_*' '*_without_each_*'; do
+        expect_status 0 "$variant/testing/unit/kernels_test" "$tests"
+        expect_match 'PASSED.* 1 test' err.txt
     done
 }
 

@@ -185,7 +185,9 @@ static void a_slot_is_narrow_exactly_when_it_fits(void **state) {
     draft_destroy(&draft);
 }
 
-int main(void) {
+/* An argument is a pattern for the tests to run. */
+int main(int argc, char **argv) {
+    if (argc > 1) cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_on_scrambled_matrices),
         cmocka_unit_test(right_on_banded_matrices),
