@@ -52,7 +52,8 @@ test_clang() {
 # MPICH spins while it waits, so the scripts with many more ranks than cores are left out.
 test_mpich() {
     need mpicc.mpich mpirun.mpich
-    build_variant mpich CC=mpicc.mpich MPI=yes "$BUILD/variants/mpich/testing/faults/xhpcg"
+    build_variant mpich CC=mpicc.mpich MPI=yes \
+        "$BUILD"/variants/mpich/testing/faults/{xhpcg,wrong_problem}
     export MPIRUN=mpirun.mpich
     for option in "${SMOOTHERS[@]}"; do
         run_smallest_box launch 2 1 "$variant/xhpcg" "$option"

@@ -103,15 +103,16 @@ static void tiles_change_no_bit_whatever_the_cache_and_the_threads(void **state)
     for (int index = 0; index < 6; index++) {
         Method method = method_of(index % 2 ? KERNELS_STRICT : KERNELS_TUNED,
                                   index % 4 == 3 ? SMOOTHER_BLOCK : SMOOTHER_COLOR);
+        const char *set = cpu_instruction_set(index / 2) ? cpu_instruction_set(index / 2) : "auto";
         method.cache = 1 << 30;
         method.without = 1 << TECHNIQUE_TILING;
-        const KernelFindings untiled = expect_right("auto", 1, method, problems[index / 2]);
+        const KernelFindings untiled = expect_right(set, 1, method, problems[index / 2]);
         assert_false(untiled.has_tiles);
         for (int trial = 0; trial < 4; trial++) {
             method.cache = 4096 << 3 * trial;
             method.without = trial == 2 ? 1 << TECHNIQUE_TILING : 0;
             const int threads = 1 + (index + 2 * trial) % 6;
-            const KernelFindings tiled = expect_right("auto", threads, method, problems[index / 2]);
+            const KernelFindings tiled = expect_right(set, threads, method, problems[index / 2]);
             assert_int_equal(tiled.fingerprint, untiled.fingerprint);
             if (index < 2 && trial == 0) assert_true(tiled.has_tiles);
         }

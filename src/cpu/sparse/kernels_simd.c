@@ -68,9 +68,10 @@ INLINE void relax_slice(const Sweep *sweep, Walk *walk, double *kept, Vector *do
         const size_t i = walk->row + (size_t)part * WIDTH;
         const Vector inverse = load(sweep->inverse_diagonal + i);
         if (formula == FORMULA_CORRECTING) {
-            const Vector change = u.part[part] * inverse;
-            if (keeps) store(kept, change);
-            store(x + i, load(x + i) - change);
+            /* The product has one use, so that it is fused in every lane or in none. */
+            const Vector forward = load(x + i), corrected = forward - u.part[part] * inverse;
+            if (keeps) store(kept, forward - corrected);
+            store(x + i, corrected);
             continue;
         }
         const Vector rest = reads_lower ? load(r + i) - l.part[part] : load(kept);
