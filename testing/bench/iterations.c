@@ -120,7 +120,7 @@ static void smooth(const Grid *grid) {
 
 static void transfer(const Grid *fine, bool restricting) {
     const Grid *coarse = fine + 1;
-    float sum[LONGEST_LINE];
+    float sum[LONGEST_LINE] = {0};
     for (int rank = 0; rank < fine->ranks; rank++)
         for (int z = 0; z < coarse->size[2]; z++)
             for (int y = 0; y < coarse->size[1]; y++) {
@@ -154,7 +154,7 @@ static double dot_of(const float *x, const float *y, ptrdiff_t length) {
 
 /* y = A x, which leaves y's halo at zero; returns x.y. */
 static double multiply(const Grid *grid, float *x, float *y) {
-    float sum[LONGEST_LINE];
+    float sum[LONGEST_LINE] = {0};
     double dot = 0.0;
     exchange(grid, x);
     for (int rank = 0; rank < grid->ranks; rank++)

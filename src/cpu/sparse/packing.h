@@ -22,9 +22,10 @@ typedef enum { PART_LOWER, PART_UPPER, PART_DIAGONAL, PART_ELSEWHERE, PARTS } Pa
  * of each stream for each tile. */
 static const double PACKING_SLACK_BYTES = 24e6;
 
+/* The context of these two is a Packing. */
 /* extracts.c: the coupling and, where the schedule forms no residual, the injected rows. */
-void pack_extracts(void *packing, Team team);
+void pack_extracts(void *context, Team team);
 /* indices.c: L's and U's indices, and the waits. */
-void pack_indices(void *packing, Team team);
+void pack_indices(void *context, Team team);
 /* values.c, which starts the threads itself: L's and U's values, and the diagonal. */
 void pack_values(const Packing *packing);
