@@ -5,7 +5,7 @@ enum {
     UNKNOWN_CACHE = 2 << 20,
     /* The most that is taken without --cache. Larger tiles save little more, and a cache that seems
      * larger is most likely shared with other jobs or virtual machines. */
-    LARGEST_CACHE = 12 << 20,
+    LARGEST_CACHE = 16 << 20,
 };
 
 int64_t cpu_tile_cache(const Device *cpu, const Method *method) {
