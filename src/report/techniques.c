@@ -4,7 +4,7 @@ typedef struct {
     const char *key;
     const char *formula;   /* With A = L + D + U. */
     const char *precedent; /* In the vendors' codes on the HPCG list. */
-    const char *worth;     /* What switching it off costs; NULL if that is not measured. */
+    const char *worth;     /* What switching it off costs, as in docs/rules.md. */
 } Description;
 
 static const Description DESCRIPTION[TECHNIQUES] = {
@@ -12,31 +12,33 @@ static const Description DESCRIPTION[TECHNIQUES] = {
         {"Sweeps and residual run tile by tile",
          .formula =
              "the same operations on the same operands, in an order that keeps the matrix in cache",
-         .precedent = "none known; it changes no arithmetic"},
+         .precedent = "none known; it changes no arithmetic", .worth = "1 to 11%"},
     [TECHNIQUE_ZERO_GUESS] = {"No arithmetic on a zero initial guess",
                               .formula = "from x = 0, the forward sweep is x = (r - Lx) / D",
-                              .precedent = "all listed vendor codes"},
+                              .precedent = "all listed vendor codes", .worth = "8 to 12%"},
     [TECHNIQUE_REUSED_SUMS] =
         {"Backward sweep reuses the forward sweep's sums",
          .formula =
-             "the forward sweep keeps s = r - Lx, and the backward sweep is x = (s - Ux) / D",
-         .precedent = "NVIDIA, Intel, NEC"},
+             "the forward sweep keeps t = r - Lx, and the backward sweep is x = (t - Ux) / D",
+         .precedent = "NVIDIA, Intel, NEC", .worth = "10 to 18%"},
     [TECHNIQUE_INJECTED_RESIDUAL] =
         {"Residual only at the injected rows",
          .formula = "r - Ax is formed only in the rows that the coarser level takes",
-         .precedent = "AMD rocHPCG"},
+         .precedent = "AMD rocHPCG", .worth = "13 to 21%"},
     [TECHNIQUE_RESIDUAL_FROM_SUMS] =
         {"Residual from the sweep's sums",
          .formula = "r - Ax = L(f - x), where f is x after the forward sweep from zero",
-         .precedent = "NVIDIA, Intel, NEC; none known also keeps to the injected rows"},
+         .precedent = "NVIDIA, Intel, NEC; none known also keeps to the injected rows",
+         .worth = "2 to 7%"},
     [TECHNIQUE_FUSED_DOTS] =
         {"Dot products fused into neighbouring passes",
          .formula = "r.z, p.Ap and r.r are summed in the passes that produce z, Ap and r",
-         .precedent = "Intel, NEC, AMD"},
+         .precedent = "Intel, NEC, AMD", .worth = "3 to 4%"},
     [TECHNIQUE_SHORT_INDICES] = {"A 16-bit offset per nonzero where it fits",
                                  .formula =
                                      "column = base + offset, with 32 bits where 16 do not reach",
-                                 .precedent = "none known; there is still one index per nonzero"},
+                                 .precedent = "none known; there is still one index per nonzero",
+                                 .worth = "14 to 17%"},
 };
 
 static void add_use(Tree *list, const char *key, bool is_used) {
@@ -58,6 +60,6 @@ void add_techniques(Tree *section, Kernels kernels, Techniques techniques) {
         tree_text(note, "Technique", "%s", description->key);
         tree_text(note, "Formula", "%s", description->formula);
         tree_text(note, "Precedent", "%s", description->precedent);
-        if (description->worth) tree_text(note, "Worth", "%s", description->worth);
+        tree_text(note, "Worth", "%s of the rating, on two Zen 5 cores", description->worth);
     }
 }

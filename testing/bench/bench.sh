@@ -93,8 +93,6 @@ traffic() {
     for set in tuned strict; do
         for smoother in color level; do row $SIMULATED 1 --kernels=$set --smoother=$smoother; done
     done
-    row 64x96x88 1 --smoother=color
-    row 128x64x64 1 --smoother=color
 }
 
 # About ten minutes. The program takes any box, process grid and order.

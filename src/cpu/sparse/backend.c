@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "cpu/sparse/request.h"
+#include "machine/group.h"
 #include "ordering/smoothers.h"
 
 #include <stdio.h>
@@ -175,8 +176,8 @@ static void destroy(Backend *backend) {
 /* The finest level goes first, since `auto` makes the others follow it. */
 static void schedule_levels(Sparse *sparse, const Problem *problem, const Method *method,
                             Schedule *schedules) {
-    double global_rows = problem->level[0].matrix.rows;
-    sparse->base.device->ops->reduce(sparse->base.device, &global_rows, 1);
+    const double global_rows =
+        (double)group_total(sparse->base.device->group, problem->level[0].matrix.rows);
     for (int level = 0; level < sparse->levels; level++) {
         const Level *source = &problem->level[level];
         ScheduleRequest request = cpu_request(sparse->cpu, method, level, global_rows);
