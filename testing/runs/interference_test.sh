@@ -72,6 +72,7 @@ test_sigusr1_before_the_sets_leaves_one() {
 
 test_any_signal_from_the_first_moment_leaves_a_report() {
     local signal
+    export UCX_DEBUG_SIGNO=0 # Or MPICH's UCX takes SIGHUP, which then ends nothing.
     for signal in TERM INT HUP QUIT USR2 ALRM XCPU RTMIN+1; do
         env --default-signal "$XHPCG" -n16 --rt=250 >out.txt 2>err.txt &
         job=$!
