@@ -60,6 +60,6 @@ void add_techniques(Tree *section, Kernels kernels, Techniques techniques) {
         tree_text(note, "Technique", "%s", description->key);
         tree_text(note, "Formula", "%s", description->formula);
         tree_text(note, "Precedent", "%s", description->precedent);
-        tree_text(note, "Worth", "%s of the rating, on two Zen 5 cores", description->worth);
+        tree_text(note, "Worth", "%s of the speed, on two Zen 5 cores", description->worth);
     }
 }
