@@ -3,20 +3,27 @@
 # shellcheck source=testing/runs/common.sh
 source "$(dirname "$0")/common.sh"
 
-# start_long_run RANKS OPTION...: sets `job`, and leaves each rank's process id in pids.
+# start_long_run RANKS OPTION...: sets `job`, and leaves rank N's process id in pid.N.
 start_long_run() {
     # shellcheck disable=SC2016 # The inner shell expands these.
-    launch "$1" 1 sh -c 'echo $$ >>pids && exec "$@"' - "$XHPCG" --rt=250 "${@:2}" >out.txt 2>err.txt &
+    launch "$1" 1 sh -c 'echo $$ >"pid.${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" && exec "$@"' - \
+        "$XHPCG" --rt=250 "${@:2}" >out.txt 2>err.txt &
     job=$!
-    trap 'xargs kill -KILL <pids 2>/dev/null' EXIT
+    trap 'cat pid.* | xargs kill -KILL 2>/dev/null' EXIT
 }
 
 has_finished_two_sets() {
     grep -rq --include='hpcg2*' '^Call \[1\] Scaled' .
 }
 
-signal_one_rank() {
-    kill "-$1" "$(tail -n 1 pids)"
+# signal_rank RANK SIGNAL
+signal_rank() {
+    kill "-$2" "$(<"pid.$1")"
+}
+
+# has_warned_of_a_stall TIMES
+has_warned_of_a_stall() {
+    (($(grep -c '^xhpcg: No set has ended for [0-9. mins]*, where one usually takes' err.txt) >= $1))
 }
 
 # finish_run: sets `status`.
@@ -44,7 +51,7 @@ fill_disk() {
 test_sigusr1_on_one_rank_ends_the_run_with_a_true_report() {
     start_long_run 3 -n16
     wait_until has_finished_two_sets
-    signal_one_rank USR1
+    signal_rank 2 USR1
     finish_run
     ((status == 0))
     expect_valid
@@ -57,11 +64,11 @@ test_sigusr1_on_one_rank_ends_the_run_with_a_true_report() {
 test_sigusr1_before_the_sets_leaves_one() {
     start_long_run 1 -n48
     wait_until grep -q 1/8 out.txt
-    signal_one_rank STOP
+    signal_rank 0 STOP
     local sets_done
     sets_done=$(grep -c '^Set .* Seconds' hpcg2*.txt) || true
-    signal_one_rank USR1
-    signal_one_rank CONT
+    signal_rank 0 USR1
+    signal_rank 0 CONT
     finish_run
     ((status == 0))
     expect_valid
@@ -90,12 +97,11 @@ test_any_signal_from_the_first_moment_leaves_a_report() {
 test_a_second_signal_kills_and_the_provisional_report_stays() {
     start_long_run 2 -n16
     wait_until has_finished_two_sets
-    signal_one_rank STOP
-    local first
-    first=$(head -n 1 pids)
-    kill -TERM "$first"
-    wait_until grep -q '^xhpcg: No set has ended for [0-9. mins]*, where one usually takes' err.txt
-    kill -TERM "$first"
+    signal_rank 1 STOP
+    wait_until has_warned_of_a_stall 1
+    signal_rank 0 TERM
+    wait_until has_warned_of_a_stall 2
+    signal_rank 0 TERM
     finish_run
     ((status != 0 && status != 124)) || fail "the launcher ended with status $status"
     ! compgen -G 'HPCG-*' || fail "there is a report"
@@ -108,7 +114,7 @@ test_a_second_signal_kills_and_the_provisional_report_stays() {
 test_the_provisional_report_is_renewed() {
     FAULT=long-sets XHPCG=$FAULTY_XHPCG start_long_run 1 -n16 --rt=2000000000
     wait_until grep -rEq --include='unfinished-*' '^So far::Timed sets=[0-9]{2}' .
-    signal_one_rank TERM
+    signal_rank 0 TERM
     finish_run
     ((status == 0))
     ! compgen -G 'unfinished-*' || fail "a finished run left its provisional report"
@@ -138,7 +144,7 @@ test_a_disk_that_fills_up_costs_only_the_log() {
     wait_until compgen -G "$disk/unfinished-*"
     fill_disk
     wait_until has_lost_the_log
-    signal_one_rank TERM
+    signal_rank 0 TERM
     finish_run
     cp "$disk"/HPCG-* .
     expect_valid
@@ -150,7 +156,7 @@ test_a_disk_that_fills_up_costs_only_the_log() {
 test_a_killed_rank_hangs_no_one() {
     start_long_run 3 -n16
     wait_until has_finished_two_sets
-    signal_one_rank KILL
+    signal_rank 2 KILL
     finish_run
     ((status != 0 && status != 124)) || fail "the launcher ended with status $status"
     ! compgen -G 'HPCG-*' || fail "there is a report"
@@ -160,7 +166,7 @@ test_a_report_that_cannot_be_written_goes_to_the_screen() {
     start_long_run 2 -n16 --output=results
     wait_until has_finished_two_sets
     mv results moved && touch results
-    signal_one_rank USR1
+    signal_rank 1 USR1
     finish_run
     ((status == 1))
     expect_match "^$RATING=" out.txt
