@@ -10,9 +10,9 @@
 #include <stdio.h>
 
 enum {
-    /* The gather trial multiplies this many of each thread's segments, this often. More is a
+    /* The gather trial multiplies about this many of each thread's slices, this often. More is a
      * steadier verdict, at a cost that is charged. */
-    TRIAL_SEGMENTS = 128,
+    TRIAL_SLICES = 2048,
     TRIAL_ROUNDS = 3,
 };
 
@@ -31,7 +31,6 @@ typedef struct {
     Diagonal diagonal[LEVELS];
     Diagonal own_diagonal; /* Level 0's, while another stands in for it. */
     double *scratch[LEVELS];
-    Progress *progress; /* For a Sweep. */
 } Sparse;
 
 /* One kernel's operands. */
@@ -94,9 +93,9 @@ static void smooth(const Sparse *sparse, int level, bool from_zero, const double
         .forms_residual = from_zero,
         .keeps_change = takes_residual_from_sums(sparse, level),
         .wants_dot = sum,
-        .progress = sparse->progress,
+        .progress = sparse->cpu->progress,
     };
-    progress_reset(sparse->progress, QUEUES * sparse->cpu->threads);
+    progress_reset(sparse->cpu->progress, sparse->cpu->threads);
     threads_run(sweep_portion, &(Operands){sparse, level, .sweep = &sweep});
     if (sum) cpu_collect(sparse->cpu, ASSIGN, sum);
 }
@@ -169,7 +168,6 @@ static void destroy(Backend *backend) {
         device->ops->release(device, sparse->scratch[level]);
         device->ops->release(device, backend->layout[level].position);
     }
-    memory_release(sparse->progress);
     memory_release(sparse);
 }
 
@@ -243,7 +241,9 @@ static void drop_unused_techniques(Sparse *sparse) {
 static void multiply_sample(void *context, Team team) {
     const Operands *operands = context;
     Portion sample = *portion_of(operands, team);
-    if (sample.segments > TRIAL_SEGMENTS) sample.segments = TRIAL_SEGMENTS;
+    const Row end = sample.segment[0].first_slice + TRIAL_SLICES;
+    while (sample.segments > 1 && sample.segment[sample.segments].first_slice > end)
+        sample.segments--;
     operands->sparse->kernels->multiply(&sample, operands->in, operands->in, operands->out);
 }
 
@@ -273,8 +273,7 @@ Backend *cpu_sparse_create(Cpu *cpu, Problem *problem, const Method *method) {
     *sparse = (Sparse){{.ops = &OPS, .device = &cpu->base, .techniques = techniques_of(method)},
                        cpu,
                        cpu->set->sparse,
-                       problem->levels,
-                       .progress = memory_allocate(QUEUES * cpu->threads, sizeof(Progress))};
+                       .levels = problem->levels};
     Schedule schedules[LEVELS];
     schedule_levels(sparse, problem, method, schedules);
     pack_levels(sparse, problem, schedules);

@@ -120,42 +120,21 @@ static void take_residual(const Portion *portion, const Task *task, const Sweep 
                     sweep->r, sweep->scratch, -1);
 }
 
-INLINE bool may_start(const Portion *portion, const Task *task, int other_done,
-                      const Sweep *sweep) {
-    if (task->is_residual && !sweep->forms_residual) return true;
-    if (other_done < task->after) return false;
-    const Wait *wait = portion->wait + task->first_wait;
-    for (int index = 0; index < task->waits; index++)
-        if (!progress_has(&sweep->progress[wait[index].counter], wait[index].count)) return false;
-    return true;
-}
-
-/* Taking the queues by turns keeps the memory busy: while a trail task works in the cache, what the
- * lead has asked for arrives. Each queue is taken in order, so every sum is too. */
 static double sweep_portion(const Portion *portion, int thread, const Sweep *sweep) {
-    int done[QUEUES] = {0}, polls = 0;
     Vector dot = {0};
-    while (done[TRAIL] < portion->tasks[TRAIL]) {
-        const int before = done[LEAD] + done[TRAIL];
-        for (Queue queue = LEAD; queue < QUEUES; queue++) {
-            const Task *task = &portion->task[queue][done[queue]];
-            if (done[queue] == portion->tasks[queue] ||
-                !may_start(portion, task, done[TRAIL - queue], sweep))
-                continue;
-            if (queue == LEAD)
-                take_forward(portion, task, sweep);
-            else if (!task->is_residual)
-                dot += take_backward(portion, task, sweep);
-            else if (sweep->forms_residual)
-                take_residual(portion, task, sweep);
-            done[queue]++;
-            if (task->is_awaited)
-                progress_publish(&sweep->progress[thread * QUEUES + queue], done[queue]);
-        }
-        if (done[LEAD] + done[TRAIL] == before)
-            progress_pause(&polls);
+    for (int index = 0; index < portion->tasks; index++) {
+        const Task *task = &portion->task[index];
+        if (task->step == STEP_RESIDUAL && !sweep->forms_residual) continue;
+        const Wait *waits = portion->wait + task->first_wait;
+        for (const Wait *wait = waits; wait < waits + task->waits; wait++)
+            progress_await(&sweep->progress[wait->thread], wait->count);
+        if (task->step == STEP_FORWARD)
+            take_forward(portion, task, sweep);
+        else if (task->step == STEP_BACKWARD)
+            dot += take_backward(portion, task, sweep);
         else
-            polls = 0;
+            take_residual(portion, task, sweep);
+        if (task->is_awaited) progress_publish(&sweep->progress[thread], index + 1);
     }
     return sum_of_lanes(dot);
 }

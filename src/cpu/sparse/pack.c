@@ -31,17 +31,19 @@ static double bytes_of(const Stream *stream) {
     return stream_bytes((Mark){0}, stream->end);
 }
 
-static void measure_segment(PartSizes *parts, const Segment *segment, const SegmentPlan *plan) {
+static void measure_segment(PartSizes *parts, const Segment *segment, const Task *task,
+                            const SegmentPlan *plan) {
     const double lower = stream_bytes(segment->lower, segment[1].lower);
     const double upper = stream_bytes(segment->upper, segment[1].upper);
     const double vector =
         (double)(segment[1].first_slice - segment->first_slice) * SLICE * sizeof(double);
     parts->lower += lower, parts->upper += upper, parts->vector += vector;
-    if (plan->stays_cached)
+    if (task[plan->task[STEP_BACKWARD]].is_cached)
         parts->cached.lower += lower, parts->cached.upper += upper, parts->cached.vector += vector;
-    if (plan->residual == NEVER) return;
+    if (plan->task[STEP_RESIDUAL] == NEVER) return;
     parts->residual_vector += vector;
-    if (!plan->residual_is_cached) parts->uncached_residual += lower + upper + 2 * vector;
+    if (!task[plan->task[STEP_RESIDUAL]].is_cached)
+        parts->uncached_residual += lower + upper + 2 * vector;
 }
 
 static void measure(const Packing *packing, int thread) {
@@ -49,15 +51,14 @@ static void measure(const Packing *packing, int thread) {
     const Portion *portion = &packed->portion[thread];
     const SegmentPlan *plan = packing->timetable.segment + packing->timetable.first_segment[thread];
     for (int segment = 0; segment < portion->segments; segment++)
-        measure_segment(&packed->parts, &portion->segment[segment], &plan[segment]);
+        measure_segment(&packed->parts, &portion->segment[segment], portion->task, &plan[segment]);
     const double injected = bytes_of(&portion->injected.stream);
     const double coupling = bytes_of(&portion->coupling.stream);
     packed->parts.injected_lower += injected;
     packed->parts.coupling += coupling;
     packed->bytes +=
         (size_t)(bytes_of(&portion->lower) + bytes_of(&portion->upper) + injected + coupling) +
-        memory_bytes(portion->segment) + memory_bytes(portion->task[LEAD]) +
-        memory_bytes(portion->task[TRAIL]) + memory_bytes(portion->wait) +
+        memory_bytes(portion->segment) + memory_bytes(portion->task) + memory_bytes(portion->wait) +
         memory_bytes(portion->ring);
 }
 
@@ -92,8 +93,7 @@ void packed_level_destroy(Cpu *cpu, PackedLevel *packed) {
         stream_destroy(&portion->injected.stream);
         stream_destroy(&portion->coupling.stream);
         memory_release(portion->segment);
-        memory_release(portion->task[LEAD]);
-        memory_release(portion->task[TRAIL]);
+        memory_release(portion->task);
         memory_release(portion->wait);
         memory_release(portion->ring);
     }

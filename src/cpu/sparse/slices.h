@@ -37,22 +37,21 @@ typedef struct {
     Mark lower, upper;
 } Segment;
 
-/* A thread has two queues of tasks, and takes from them by turns. The lead queue has the forward
- * steps, and the trail queue the backward ones and the residuals. */
-typedef enum { LEAD, TRAIL, QUEUES } Queue;
+typedef enum { STEP_FORWARD, STEP_BACKWARD, STEP_RESIDUAL, STEPS } Step;
 
-/* That another thread has finished this many tasks of one queue. */
+/* That another thread has finished this many of its tasks. */
 typedef struct {
-    int counter; /* thread * QUEUES + queue */
-    int count;
+    int thread, count;
 } Wait;
 
+/* One step of one segment. */
 typedef struct {
     int segment;
-    int after; /* The tasks of this thread's other queue that must have finished. */
+    Step step;
     int first_wait, waits;
-    bool is_residual;
-    bool is_awaited; /* By another thread. */
+    bool is_awaited;   /* By another thread. */
+    bool is_cached;    /* The segment's previous step should have left its matrix in the cache. */
+    bool has_residual; /* The segment has such a step. */
 } Task;
 
 /* Some rows, copied into a stream of their own: items of one of a level's lists. */
@@ -66,8 +65,8 @@ typedef struct {
     Stream lower, upper;
     Segment *segment; /* One more follows, where the last one ends. */
     int segments;
-    Task *task[QUEUES];
-    int tasks[QUEUES];
+    Task *task; /* In the order that they are taken. */
+    int tasks;
     Wait *wait;
     double *ring;     /* For what a forward step keeps, where the backward one follows soon. */
     Extract injected; /* Where the schedule forms no residual. Part of Injection.fine. */
@@ -84,5 +83,5 @@ typedef struct {
                           */
     bool keeps_change;   /* FORMULA_CORRECTING leaves what it took off x in the scratch. */
     bool wants_dot;
-    Progress *progress; /* QUEUES for each thread, all 0 at the start. */
+    Progress *progress; /* One for each thread, all 0 at the start. */
 } Sweep;

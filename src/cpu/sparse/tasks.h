@@ -1,4 +1,4 @@
-/* Cutting each thread's pieces into segments, and putting their steps in the thread's queues. */
+/* Cutting each thread's pieces into segments, and putting their steps in order. */
 #pragma once
 
 #include "cpu/sparse/slices.h"
@@ -7,9 +7,7 @@
 /* What any thread may ask about a segment. */
 typedef struct {
     int thread, stage;
-    int task[QUEUES]; /* Its forward and its backward task, in that thread's queues. */
-    int residual;     /* Its residual task, or NEVER. */
-    bool stays_cached, residual_is_cached; /* As in Timing. */
+    int task[STEPS]; /* Among that thread's. The residual's may be NEVER. */
 } SegmentPlan;
 
 typedef struct {

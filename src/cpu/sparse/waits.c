@@ -18,33 +18,31 @@ void waits_note(WaitFinder *finder, const SegmentPlan *own, const SegmentPlan *o
     int *needed = finder->needed[other->thread];
     if (!needed[STEP_RESIDUAL]) finder->peers[finder->peer_count++] = other->thread;
     if (other->stage < own->stage)
-        need(&needed[STEP_FORWARD], other->task[LEAD]);
+        need(&needed[STEP_FORWARD], other->task[STEP_FORWARD]);
     else
-        need(&needed[STEP_BACKWARD], other->task[TRAIL]);
-    need(&needed[STEP_RESIDUAL], other->task[TRAIL]);
+        need(&needed[STEP_BACKWARD], other->task[STEP_BACKWARD]);
+    need(&needed[STEP_RESIDUAL], other->task[STEP_BACKWARD]);
 }
 
-static void add_waits(WaitFinder *finder, Task *task, Step step) {
+static void add_waits(WaitFinder *finder, Task *task) {
     Portion *portion = finder->portion;
     task->first_wait = finder->waits;
     for (int peer = 0; peer < finder->peer_count; peer++) {
-        const int thread = finder->peers[peer], count = finder->needed[thread][step];
+        const int thread = finder->peers[peer], count = finder->needed[thread][task->step];
         if (!count) continue;
         const size_t used = finder->waits * sizeof(Wait);
         if (used == memory_bytes(portion->wait))
             portion->wait = memory_resize(portion->wait, 2 * used + sizeof(Wait));
-        portion->wait[finder->waits++] =
-            (Wait){thread * QUEUES + (step == STEP_FORWARD ? LEAD : TRAIL), count};
+        portion->wait[finder->waits++] = (Wait){thread, count};
     }
     task->waits = finder->waits - task->first_wait;
 }
 
 void waits_close_segment(WaitFinder *finder, const SegmentPlan *own) {
-    Task *const *queue = finder->portion->task;
-    Task *forward = &queue[LEAD][own->task[LEAD]], *backward = &queue[TRAIL][own->task[TRAIL]];
-    add_waits(finder, forward, STEP_FORWARD);
-    add_waits(finder, backward, STEP_BACKWARD);
-    if (own->residual != NEVER) add_waits(finder, &queue[TRAIL][own->residual], STEP_RESIDUAL);
+    Task *task = finder->portion->task;
+    Task *forward = &task[own->task[STEP_FORWARD]], *backward = &task[own->task[STEP_BACKWARD]];
+    for (Step step = 0; step < STEPS; step++)
+        if (own->task[step] != NEVER) add_waits(finder, &task[own->task[step]]);
     /* Later neighbours wait for its forward step, and any neighbour's residual for its backward. */
     forward->is_awaited = backward->waits > 0;
     backward->is_awaited = finder->peer_count > 0;

@@ -3,8 +3,6 @@
 
 #include "cpu/sparse/tasks.h"
 
-typedef enum { STEP_FORWARD, STEP_BACKWARD, STEP_RESIDUAL, STEPS } Step;
-
 typedef struct {
     Portion *portion;
     int (*needed)[STEPS]; /* For each thread: the count that the open segment's steps must see. */
