@@ -143,6 +143,7 @@ Device *cpu_create(const char *instruction_set, Refusal *refusal) {
     *cpu = (Cpu){.base = {.ops = &OPS, .name = "CPU"},
                  .set = set,
                  .may_try_gather = strcmp(instruction_set, "auto") == 0,
+                 .can_bypass_cache = processor_can_bypass_cache(),
                  .threads = threads_count(),
                  .partial = memory_allocate(threads_count(), sizeof(PartialSum)),
                  .progress = memory_allocate(threads_count(), sizeof(Progress)),

@@ -15,6 +15,7 @@ typedef struct {
     Device base;
     const InstructionSet *set;
     bool may_try_gather; /* The user left the instruction set open. */
+    bool can_bypass_cache;
     int threads;
     PartialSum *partial; /* One for each thread, and all zero between kernels. */
     Progress *progress;  /* Scratch, one for each thread. */

@@ -86,3 +86,13 @@ const InstructionSet *instruction_set_at(int index) {
         if (SETS[set].is_supported() && index-- == 0) return &SETS[set];
     return NULL;
 }
+
+/* AMD's processors hold such a line in the second cache until its turn. Intel's hold it in the
+ * first alone, and go to memory again if it is pushed out early. */
+bool processor_can_bypass_cache(void) {
+#ifdef WITH_AVX2
+    return __builtin_cpu_is("amd") && has_avx2();
+#else
+    return false;
+#endif
+}

@@ -43,3 +43,6 @@ typedef struct InstructionSet {
 
 /* Those that this processor runs, best first; NULL past the last. */
 const InstructionSet *instruction_set_at(int index);
+
+/* Whether a non-temporal prefetch is a safe way to keep a stream out of the last cache. */
+bool processor_can_bypass_cache(void);

@@ -62,7 +62,7 @@ Staging choose_staging(Ordering *ordering) {
     if (request.smoother != SMOOTHER_AUTO) return stage_by(request.smoother, ordering);
     if (rows == 0) return stage_by(SMOOTHER_COLOR, ordering);
 
-    const GraphSummary graph = {rows, (double)ordering->graph->start[rows] / rows,
+    const GraphSummary graph = {rows, mean_row_length(ordering->graph),
                                 (double)rows / ordering->texture.chains.count};
     const double to_beat = efficiency_to_beat(graph, request);
     if (to_beat <= 1.0) {

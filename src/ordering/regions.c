@@ -17,18 +17,26 @@ static const double WINDOW_STEPS = 12.0;
 /* Narrower tiles would read more of x twice than they save of the matrix. */
 static const double LEAST_CHAINS = 8.0;
 
+/* Of a row's bytes, those that still enter the cache if L bypasses it. */
+static const double SHARE_WITHOUT_LOWER = 0.58;
+
 static double row_bytes(double entries_per_row, Techniques techniques) {
     enum { VECTORS = 3 }; /* x, r and 1/d */
     const double index = uses(techniques, TECHNIQUE_SHORT_INDICES) ? sizeof(uint16_t) : sizeof(Row);
     return (entries_per_row - 1) * (sizeof(double) + index) + VECTORS * sizeof(double);
 }
 
-static double cached_rows(double entries_per_row, ScheduleRequest request) {
-    return (double)request.cache / row_bytes(entries_per_row, request.techniques);
+bool fits_cache(double rows, double entries_per_row, ScheduleRequest request) {
+    return rows * row_bytes(entries_per_row, request.techniques) <=
+           (double)request.threads * (double)request.cache;
 }
 
-bool fits_cache(double rows, double entries_per_row, ScheduleRequest request) {
-    return rows <= request.threads * cached_rows(entries_per_row, request);
+/* How many rows a sweep can pass before what it needs again has left the cache. */
+static double cached_rows(double entries_per_row, ScheduleRequest request) {
+    const bool lower_bypasses =
+        request.can_bypass_cache && uses(request.techniques, TECHNIQUE_REUSED_SUMS);
+    return (double)request.cache / row_bytes(entries_per_row, request.techniques) /
+           (lower_bypasses ? SHARE_WITHOUT_LOWER : 1.0);
 }
 
 double tiling_reuse(double entries_per_row, double chain_rows, ScheduleRequest request) {
@@ -55,7 +63,7 @@ static int count_columns(int threads, double sheets, double chains_per_sheet) {
 Regions regions_plan(const Ordering *ordering, double least_rows) {
     const ScheduleRequest request = ordering->request;
     const double rows = ordering->graph->rows;
-    const double entries = (double)ordering->graph->start[ordering->graph->rows] / rows;
+    const double entries = mean_row_length(ordering->graph);
     const double sheets = ordering->texture.sheets.count, chains = ordering->texture.chains.count;
     const int columns = count_columns(request.threads, sheets, chains / sheets);
     Regions regions = {request.threads, columns, .tiles = 1, .steps = 1};

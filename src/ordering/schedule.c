@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "ordering/choice.h"
 #include "ordering/layout.h"
+#include "ordering/regions.h"
 #include "ordering/smoothers.h"
 
 Schedule schedule_create(const Matrix *graph, ScheduleRequest request) {
@@ -15,6 +16,7 @@ Schedule schedule_create(const Matrix *graph, ScheduleRequest request) {
         .threads = request.threads,
         .stages = staging.stages,
         .block_size = stretches_longest(&staging.blocks),
+        .outgrows_cache = graph->rows && !fits_cache(graph->rows, mean_row_length(graph), request),
         .position = memory_allocate(graph->rows, sizeof(Row)),
         .first_piece = memory_allocate((size_t)request.threads + 1, sizeof(int)),
     };

@@ -43,6 +43,7 @@ typedef struct {
     Piece *piece;
     Timing *timing;
     int tiles;           /* In each thread's region; 0 for a layout stage by stage. */
+    bool outgrows_cache; /* Each sweep has to bring the matrix from memory. */
     bool forms_residual; /* Its residual steps cover the injected rows. */
 } Schedule;
 

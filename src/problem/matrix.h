@@ -10,3 +10,8 @@ typedef struct {
     Row *column;
     double *value;
 } Matrix;
+
+/* The mean, in a matrix that has rows and lies in host memory. */
+static inline double mean_row_length(const Matrix *matrix) {
+    return (double)matrix->start[matrix->rows] / matrix->rows;
+}

@@ -241,6 +241,7 @@ static void drop_unused_techniques(Sparse *sparse) {
 static void multiply_sample(void *context, Team team) {
     const Operands *operands = context;
     Portion sample = *portion_of(operands, team);
+    sample.bypasses_cache = false;
     const Row end = sample.segment[0].first_slice + TRIAL_SLICES;
     while (sample.segments > 1 && sample.segment[sample.segments].first_slice > end)
         sample.segments--;

@@ -18,14 +18,32 @@ INLINE size_t index_at(const void *indices, int lane, int bits) {
 
 #if !defined(HARDWARE_GATHER)
 
+#ifdef __AVX512F__
+#include <immintrin.h>
+
+/* A load that is broadcast under a mask is one instruction, and needs no shuffle. */
+INLINE Vector load_lanes(const double *x, const void *slot, int part, int bits) {
+    __m512d lanes = _mm512_set1_pd(x[index_at(slot, part * WIDTH, bits)]);
+#pragma GCC unroll 8
+    for (int lane = 1; lane < WIDTH; lane++) {
+        const double value = x[index_at(slot, part * WIDTH + lane, bits)];
+        lanes = _mm512_mask_mov_pd(lanes, (__mmask8)(1 << lane), _mm512_set1_pd(value));
+    }
+    return lanes;
+}
+#else
+INLINE Vector load_lanes(const double *x, const void *slot, int part, int bits) {
+#define LOADED(lane) x[index_at(slot, part * WIDTH + (lane), bits)]
+    return (Vector){LANES(LOADED)};
+}
+#endif
+
 INLINE Vector gather_narrow(const double *x, const uint16_t *slot, int part) {
-#define NARROW(lane) x[index_at(slot, part * WIDTH + (lane), 16)]
-    return (Vector){LANES(NARROW)};
+    return load_lanes(x, slot, part, 16);
 }
 
 INLINE Vector gather_wide(const double *x, const WideIndex *slot, int part) {
-#define WIDE(lane) x[index_at(slot, part * WIDTH + (lane), 32)]
-    return (Vector){LANES(WIDE)};
+    return load_lanes(x, slot, part, 32);
 }
 
 #elif defined(__aarch64__)

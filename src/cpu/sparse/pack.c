@@ -72,6 +72,10 @@ PackedLevel pack_level(Cpu *cpu, const Level *level, const Schedule *schedule, I
         .forms_residual = schedule->forms_residual,
         .parts.injected_rows = injection.count,
     };
+    for (Portion *portion = packed.portion; portion < packed.portion + cpu->threads; portion++) {
+        portion->fetches_ahead = schedule->outgrows_cache;
+        portion->bypasses_cache = schedule->outgrows_cache && cpu->can_bypass_cache;
+    }
     const bool interleaved = uses(techniques, TECHNIQUE_TILING);
     Packing packing = {&packed,    level,
                        schedule,   timetable_create(schedule, interleaved, packed.portion),

@@ -21,18 +21,28 @@ typedef struct {
     const SlotRun *run;
     const uint16_t *index;
     const double *value;
+    bool bypasses_cache; /* What it reads should not stay there. */
 } Cursor;
 
-INLINE Cursor cursor_at(const Stream *stream, Mark mark) {
-    return (Cursor){stream->run + mark.run, stream->index + mark.index, stream->value + mark.value};
+INLINE Cursor cursor_at(const Stream *stream, Mark mark, bool bypasses_cache) {
+    return (Cursor){stream->run + mark.run, stream->index + mark.index, stream->value + mark.value,
+                    bypasses_cache};
 }
 
-INLINE void add_run(Slice *sum, Cursor *at, const double *x, int slots, bool wide, int step) {
+INLINE void prefetch_matrix(const void *address, bool bypasses_cache) {
+    if (bypasses_cache)
+        __builtin_prefetch(address, 0, 0);
+    else
+        __builtin_prefetch(address);
+}
+
+INLINE void add_run(Slice *sum, Cursor *at, const double *x, int slots, bool wide, int step,
+                    bool bypasses_cache) {
     const int index_stride = wide ? 2 * SLICE : SLICE;
     for (int slot = 0; slot < slots; slot++) {
         if (step < 0) at->value -= SLICE, at->index -= index_stride;
-        __builtin_prefetch(at->value + step * PREFETCH_SLOTS * SLICE);
-        __builtin_prefetch(at->index + step * PREFETCH_SLOTS * index_stride);
+        prefetch_matrix(at->value + step * PREFETCH_SLOTS * SLICE, bypasses_cache);
+        prefetch_matrix(at->index + step * PREFETCH_SLOTS * index_stride, bypasses_cache);
         /* The next slices' columns in this slot mostly go on where this one's end. */
         __builtin_prefetch(x + index_at(at->index, 0, wide ? 32 : 16) + step * PREFETCH_ROWS);
         for (int part = 0; part < REGISTERS; part++) {
@@ -44,18 +54,22 @@ INLINE void add_run(Slice *sum, Cursor *at, const double *x, int slots, bool wid
     }
 }
 
-/* The product with x of the slice after the cursor or, with a step of -1, the one before it. */
-INLINE Slice next_product(Cursor *at, const double *x, int step) {
+INLINE Slice add_runs(Cursor *at, const double *x, int step, bool bypasses_cache) {
     Slice sum = {0};
     for (bool more = true; more;) {
         const SlotRun *run = step > 0 ? at->run++ : --at->run;
         if (run->wide)
-            add_run(&sum, at, x, run->slots, true, step);
+            add_run(&sum, at, x, run->slots, true, step, bypasses_cache);
         else
-            add_run(&sum, at, x + run->base, run->slots, false, step);
+            add_run(&sum, at, x + run->base, run->slots, false, step, bypasses_cache);
         more = !(step > 0 ? run->last : run->first);
     }
     return sum;
+}
+
+/* The product with x of the slice after the cursor or, with a step of -1, the one before it. */
+INLINE Slice next_product(Cursor *at, const double *x, int step) {
+    return at->bypasses_cache ? add_runs(at, x, step, true) : add_runs(at, x, step, false);
 }
 
 INLINE void prefetch_slice(const double *vector, size_t first_row, int step) {

@@ -23,6 +23,7 @@ ScheduleRequest cpu_request(const Cpu *cpu, const Method *method, int level, dou
                              .block_size = method->block_size,
                              .colors = method->colors,
                              .cache = cpu_tile_cache(&cpu->base, method),
+                             .can_bypass_cache = cpu->can_bypass_cache,
                              .techniques = techniques_of(method),
                              .global_rows = global_rows};
 }

@@ -68,9 +68,11 @@ typedef struct {
     Task *task; /* In the order that they are taken. */
     int tasks;
     Wait *wait;
-    double *ring;     /* For what a forward step keeps, where the backward one follows soon. */
-    Extract injected; /* Where the schedule forms no residual. Part of Injection.fine. */
-    Extract coupling; /* E, for part of Halo.surface. */
+    bool fetches_ahead;  /* Tasks that work in the cache keep the memory busy meanwhile. */
+    bool bypasses_cache; /* The matrix does, when a kernel reads it for the last time. */
+    double *ring;        /* For what a forward step keeps, where the backward one follows soon. */
+    Extract injected;    /* Where the schedule forms no residual. Part of Injection.fine. */
+    Extract coupling;    /* E, for part of Halo.surface. */
 } Portion;
 
 /* One symmetric sweep, for all threads. */
