@@ -57,6 +57,8 @@ test_every_clone_and_the_tarball_itself_make_the_same_tarball() {
     fresh_miniature
     commit
     (umask 077 && git clone --quiet tree clone)
+    mkdir -p clone/src/left/behind clone/tools/moved/__pycache__
+    touch clone/tools/moved/__pycache__/old.pyc
     find clone/src -exec touch --date=yesterday {} +
     expect_status 0 make -C clone arch=Linux_Serial all dist DIST=../second.tar.gz
     expect_status 0 make -C tree dist DIST=../first.tar.gz
