@@ -218,7 +218,7 @@ Coloring color_graph(Gpu *gpu, Matrix graph, RowList injected) {
              CountTouches{graph, injected.row, color.get(), settled.colors, totals->touches});
 
     ColorsToTurns relabel = {color.get(), {}};
-    color_turns(settled.colors, download(gpu, totals.get()).touches, relabel.turn);
+    color_turns(settled.colors, download(gpu, totals.get()).touches, TURNS_BY_NUMBER, relabel.turn);
     for_each(gpu, graph.rows, relabel);
     return {std::move(color), settled.colors, settled.bandwidth};
 }

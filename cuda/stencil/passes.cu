@@ -12,7 +12,7 @@ using Colors = std::vector<int>;
 /* The forward sweep's colours, cut wherever the planes' parity changes. */
 std::vector<Colors> forward_series() {
     int turn[COLORS], color_at[COLORS];
-    color_turns(COLORS, TOUCHES, turn);
+    color_turns(COLORS, TOUCHES, TURNS_BY_NUMBER, turn);
     for (int color = 0; color < COLORS; color++) color_at[turn[color]] = color;
     std::vector<Colors> series;
     for (int color : color_at) {

@@ -79,7 +79,7 @@ static void put_injected_rows_last(const Ordering *ordering, Staging *staging) {
             count_touches(ordering->graph, staging, block, sample + 1, seen_from, touches);
     }
     staging->descends = ordering->request.injected_count && at_start > at_end;
-    color_turns(staging->stages, touches, turn);
+    color_turns(staging->stages, touches, TURNS_BY_TOUCHES, turn);
     staging_reorder(staging, ordering->graph->rows, turn);
     memory_release(seen_from);
     memory_release(touches);

@@ -43,7 +43,7 @@ Staging stage_by_color(const Ordering *ordering) {
     threads_run(count_touches, &(Census){ordering, &staging, touches});
     for (size_t count = colors; count < counts; count++)
         if (touches[count] > touches[count % colors]) touches[count % colors] = touches[count];
-    color_turns(staging.stages, touches, turn);
+    color_turns(staging.stages, touches, TURNS_BY_NUMBER, turn);
     staging_reorder(&staging, rows, turn);
     memory_release(touches);
     memory_release(turn);

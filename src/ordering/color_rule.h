@@ -18,24 +18,35 @@ PORTABLE int color_lowest_free(uint64_t taken) {
     return color;
 }
 
+/* What decides all but the last two turns. Counts of iterations chose one for each smoother. */
+typedef enum {
+    TURNS_BY_NUMBER,  /* For rows: a colour precedes the nearest in number, whose rows are near too.
+                       */
+    TURNS_BY_TOUCHES, /* For blocks: those that touch the injected rows most go first. */
+} TurnRule;
+
 /* Gives each colour its turn in a forward sweep. touches[c] is the most neighbours of colour c that
  * any injected row has; on the coarsest level, the rows of colour 0 stand in for the injected ones.
  *
  * A symmetric sweep leaves no residual in the colour that it starts with, so starting at the
- * injected rows would starve the coarse levels. Colours that touch them most go first, and so their
- * own colour, which touches none, goes last. A tie goes to the colour nearest in number to the
- * previous turn's: its rows are nearest too, which keeps tiles shallow. */
-PORTABLE void color_turns(int colors, const int *touches, int *turn) {
+ * injected rows would starve the coarse levels. The last two turns therefore go to the colours that
+ * touch them least; their own touches none. There a tie goes to the higher number, and elsewhere to
+ * the lower, which keeps tiles shallow. */
+PORTABLE void color_turns(int colors, const int *touches, TurnRule rule, int *turn) {
     for (int color = 0; color < colors; color++) turn[color] = -1;
-    for (int next = 0, previous = colors; next < colors; next++) {
+    for (int next = colors - 1, after = 0; next >= 0; next--) {
         int best = -1;
         for (int color = 0; color < colors; color++) {
             if (turn[color] >= 0) continue;
-            const bool is_nearer = color + best < 2 * previous;
-            if (best < 0 || touches[color] > touches[best] ||
-                (touches[color] == touches[best] && is_nearer))
+            if (best < 0)
                 best = color;
+            else if (next >= colors - 2)
+                best = touches[color] <= touches[best] ? color : best;
+            else if (rule == TURNS_BY_TOUCHES)
+                best = touches[color] < touches[best] ? color : best;
+            else
+                best = color + best < 2 * after ? color : best;
         }
-        turn[previous = best] = next;
+        turn[after = best] = next;
     }
 }

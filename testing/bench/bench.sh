@@ -102,7 +102,7 @@ iterations() {
     for case in '128 128 128 1 1 1' '256 256 256 1 1 1' '256 256 768 1 1 1' '104 104 104 2 2 2' \
         '192 192 192 2 2 2' '104 104 104 4 4 4'; do
         # shellcheck disable=SC2086 # The case is six arguments.
-        echo "| $case | $("$BUILD/testing/bench/iterations" $case 76543210 76532140 | xargs) |"
+        echo "| $case | $("$BUILD/testing/bench/iterations" $case 76543210 76512340 | xargs) |"
     done
 }
 

@@ -3,7 +3,7 @@
  * fraction interpolated. It is a matrix-free model of all ranks in one process, in single precision
  * at 14 bytes a row, so it reaches boxes and process grids that xhpcg cannot on one machine.
  *
- * An ORDER is `natural`, or the eight colours as a forward sweep takes them, such as 76532140; a
+ * An ORDER is `natural`, or the eight colours as a forward sweep takes them, such as 76512340; a
  * colour is x mod 2 + 2 (y mod 2) + 4 (z mod 2). With a comma, the second is the coarse levels'. */
 #include "base/memory.h"
 #include "base/types.h"

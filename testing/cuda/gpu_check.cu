@@ -127,7 +127,7 @@ void check_stencil(Results *results, Gpu *gpu, Device *) {
         problem.turn = [](const Box *box, Row row) -> int64_t {
             constexpr int TOUCHES[] = {0, 2, 2, 4, 2, 4, 4, 8};
             int turn[8];
-            color_turns(8, TOUCHES, turn);
+            color_turns(8, TOUCHES, TURNS_BY_NUMBER, turn);
             const Point point = box_point(box, row);
             return turn[point.x % 2 + point.y % 2 * 2 + point.z % 2 * 4];
         };

@@ -41,7 +41,7 @@ static void order_by_color(const Matrix *matrix, const Level *coarse, Visit *vis
         for (int color = 0; color < colors; color++)
             if (count[color] > touches[color]) touches[color] = count[color];
     }
-    color_turns(colors, touches, turn);
+    color_turns(colors, touches, TURNS_BY_NUMBER, turn);
     for (Row row = 0; row < matrix->rows; row++) visit[row].turn = turn[visit[row].turn];
 }
 

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "machine/threads.h"
 #include "ordering/choice.h"
+#include "ordering/color_rule.h"
 #include "ordering/schedule.h"
 
 #include <setjmp.h>
@@ -106,7 +107,7 @@ static void the_stencil_has_its_known_stages(void **state) {
     assert_int_equal(colors.stages, 8);
     for (Row row = 0; row < problem.level[1].matrix.rows; row++) /* Injected rows come last. */
         assert_true(colors.position[problem.level[1].injected[row]] >= graph->rows / 8 * 7);
-    static const int ORDER[] = {7, 6, 5, 3, 2, 1, 4, 0};
+    static const int ORDER[] = {7, 6, 5, 1, 2, 3, 4, 0};
     for (int turn = 0; turn < 8; turn++) {
         const Point point = {ORDER[turn] % 2, ORDER[turn] / 2 % 2, ORDER[turn] / 4};
         const Row row = box_row(&problem.level[0].box, point);
@@ -115,6 +116,14 @@ static void the_stencil_has_its_known_stages(void **state) {
     schedule_destroy(&levels);
     schedule_destroy(&colors);
     test_problem_destroy(&problem);
+}
+
+static void blocks_take_their_colours_by_touches(void **state) {
+    (void)state;
+    static const int TOUCHES[] = {0, 2, 2, 4, 2, 4, 4, 8}, ORDER[] = {7, 6, 5, 3, 2, 1, 4, 0};
+    int turn[8];
+    color_turns(8, TOUCHES, TURNS_BY_TOUCHES, turn);
+    for (int next = 0; next < 8; next++) assert_int_equal(turn[ORDER[next]], next);
 }
 
 static void a_block_ends_on_its_injected_row(void **state) {
@@ -150,6 +159,30 @@ static void tiles_keep_most_rows_cached_and_the_threads_even(void **state) {
         assert_true(cached > 0.9 * graph->rows);
         schedule_destroy(&tiled);
     }
+    test_problem_destroy(&problem);
+}
+
+static int tiles_of(const Matrix *graph, ScheduleRequest request) {
+    Schedule schedule = schedule_create(graph, request);
+    const int tiles = schedule.tiles;
+    assert_int_equal(schedule.outgrows_cache, request.cache < 1 << 30);
+    schedule_destroy(&schedule);
+    return tiles;
+}
+
+/* `strict` reads L again, so its tiles stay as they are. */
+static void tiles_widen_where_the_lower_part_bypasses_the_cache(void **state) {
+    (void)state;
+    Problem problem = box_problem(48, 96, 64);
+    const Matrix *graph = &problem.level[0].matrix;
+    ScheduleRequest request = tiled_request(&problem, SMOOTHER_COLOR, 1, 4 << 20);
+    assert_int_equal(tiles_of(graph, request), 4);
+    request.can_bypass_cache = true;
+    assert_int_equal(tiles_of(graph, request), 3);
+    request.techniques &= ~(1U << TECHNIQUE_REUSED_SUMS);
+    assert_int_equal(tiles_of(graph, request), 4);
+    request.cache = 1 << 30;
+    assert_int_equal(tiles_of(graph, request), 1);
     test_problem_destroy(&problem);
 }
 
@@ -220,6 +253,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_of_a_stage_never_depend_across_blocks),
         cmocka_unit_test(the_stencil_has_its_known_stages),
+        cmocka_unit_test(blocks_take_their_colours_by_touches),
+        cmocka_unit_test(tiles_widen_where_the_lower_part_bypasses_the_cache),
         cmocka_unit_test(a_block_ends_on_its_injected_row),
         cmocka_unit_test(tiles_keep_most_rows_cached_and_the_threads_even),
         cmocka_unit_test(the_order_does_not_depend_on_the_threads_that_make_it),
