@@ -1,8 +1,8 @@
 #include "ordering/regions.h"
 
-#include "ordering/layout.h"
-
 #include "machine/threads.h"
+#include "ordering/layout.h"
+#include "ordering/slots.h"
 
 #include <math.h>
 
@@ -22,7 +22,7 @@ static const double SHARE_WITHOUT_LOWER = 0.58;
 
 static double row_bytes(double entries_per_row, Techniques techniques) {
     enum { VECTORS = 3 }; /* x, r and 1/d */
-    const double index = uses(techniques, TECHNIQUE_SHORT_INDICES) ? sizeof(uint16_t) : sizeof(Row);
+    const double index = (double)slot_index_bytes(uses(techniques, TECHNIQUE_SHORT_INDICES));
     return (entries_per_row - 1) * (sizeof(double) + index) + VECTORS * sizeof(double);
 }
 

@@ -7,6 +7,10 @@
 
 #include "base/types.h"
 
+PORTABLE size_t slot_index_bytes(bool short_indices) {
+    return short_indices ? sizeof(uint16_t) : sizeof(Row);
+}
+
 /* Whether a column is within a signed 16-bit offset of the pattern's. */
 PORTABLE bool slot_is_near(Row column, Row pattern) {
     return column - pattern >= INT16_MIN && column - pattern <= INT16_MAX;

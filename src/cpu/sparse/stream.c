@@ -37,18 +37,15 @@ void *stream_room(void *array, size_t bytes) {
     return bytes <= memory_bytes(array) ? array : memory_resize(array, with_headroom(bytes));
 }
 
-static size_t index_bytes(bool short_indices) {
-    return short_indices ? sizeof(uint16_t) : sizeof(Row);
-}
-
 Stream stream_create(Row slices, Offset expected_entries, bool short_indices) {
     return (Stream){.run = stream_reserve(2 * sizeof(SlotRun) * slices),
-                    .index = stream_reserve((size_t)expected_entries * index_bytes(short_indices))};
+                    .index =
+                        stream_reserve((size_t)expected_entries * slot_index_bytes(short_indices))};
 }
 
 double stream_footprint(double rows, double entries, bool short_indices) {
     const double runs_per_slice = short_indices ? 2.0 : 1.0;
-    return entries * (double)(sizeof(double) + index_bytes(short_indices)) +
+    return entries * (double)(sizeof(double) + slot_index_bytes(short_indices)) +
            rows / SLICE * runs_per_slice * sizeof(SlotRun);
 }
 

@@ -5,8 +5,7 @@
 
 #include <stdlib.h>
 
-/* Slices in a segment. With fewer, neighbouring threads wait less; but each task has its overhead.
- */
+/* Slices in a segment. With fewer, neighbouring threads wait less; with more, tasks cost less. */
 enum { SEGMENT_SLICES = 128 };
 
 typedef struct {
