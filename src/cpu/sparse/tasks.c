@@ -5,8 +5,9 @@
 
 #include <stdlib.h>
 
-/* Slices in a segment. With fewer, neighbouring threads wait less; with more, tasks cost less. */
-enum { SEGMENT_SLICES = 128 };
+/* Slices in a segment. With more, tasks cost less. With fewer, threads wait less for each other,
+ * which counts where they share every stage. */
+enum { LONG_SEGMENT = 128, SHORT_SEGMENT = 16 };
 
 typedef struct {
     const Schedule *schedule;
@@ -23,12 +24,17 @@ typedef struct {
     int first_segment, end_segment;
 } PieceStep;
 
-static int segments_in(const Piece *piece) {
-    return (int)groups_of(piece->bundles * piece->depth, SEGMENT_SLICES);
+static Row segment_slices(const Schedule *schedule) {
+    return schedule->tiles || schedule->threads == 1 ? LONG_SEGMENT : SHORT_SEGMENT;
+}
+
+static int segments_in(const Schedule *schedule, int index) {
+    const Piece *piece = &schedule->piece[index];
+    return (int)groups_of(piece->bundles * piece->depth, segment_slices(schedule));
 }
 
 double tasks_footprint(double rows) {
-    return rows / SLICE / SEGMENT_SLICES * (double)(sizeof(Segment) + STEPS * sizeof(Task));
+    return rows / SLICE / SHORT_SEGMENT * (double)(sizeof(Segment) + STEPS * sizeof(Task));
 }
 
 /* The order that schedule.h calls safe. Forward steps already lie in it. */
@@ -48,9 +54,10 @@ static void cut_piece(const Planner *planner, int thread, int index) {
     const Timetable *timetable = &planner->timetable;
     Portion *portion = &planner->portions[thread];
     const Row end = piece->first_slice + piece->bundles * piece->depth;
-    for (Row first = piece->first_slice; first < end; first += SEGMENT_SLICES) {
+    const Row slices = segment_slices(planner->schedule);
+    for (Row first = piece->first_slice; first < end; first += slices) {
         const int own = portion->segments++, segment = timetable->first_segment[thread] + own;
-        const Row next = first + SEGMENT_SLICES < end ? first + SEGMENT_SLICES : end;
+        const Row next = first + slices < end ? first + slices : end;
         for (Row slice = first; slice < next; slice++) timetable->segment_of[slice] = segment;
         timetable->segment[segment] = (SegmentPlan){thread, planner->schedule->timing[index].stage,
                                                     .task[STEP_RESIDUAL] = NEVER};
@@ -117,7 +124,7 @@ static void create_ring(Portion *portion) {
     const Row first = portion->segment[0].first_slice;
     if (length == (portion->segment[portion->segments].first_slice - first) * SLICE) return;
     /* A segment that starts near the end runs on past it. */
-    portion->ring = memory_allocate(length + SEGMENT_SLICES * SLICE, sizeof(double));
+    portion->ring = memory_allocate(length + LONG_SEGMENT * SLICE, sizeof(double));
     for (const Task *task = portion->task; task < portion->task + portion->tasks; task++) {
         Segment *segment = &portion->segment[task->segment];
         if (uses_ring(task)) segment->ring_place = (segment->first_slice - first) * SLICE % length;
@@ -144,7 +151,7 @@ Timetable timetable_create(const Schedule *schedule, bool interleaved, Portion *
     int *first = memory_allocate((size_t)schedule->threads + 1, sizeof(int));
     for (int thread = 0, piece = 0; thread < schedule->threads; thread++)
         for (first[thread + 1] = first[thread]; piece < schedule->first_piece[thread + 1]; piece++)
-            first[thread + 1] += segments_in(&schedule->piece[piece]);
+            first[thread + 1] += segments_in(schedule, piece);
     const Timetable timetable = {first,
                                  memory_allocate(first[schedule->threads], sizeof(SegmentPlan)),
                                  memory_allocate(schedule->length / SLICE, sizeof(int))};

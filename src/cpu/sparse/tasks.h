@@ -26,5 +26,5 @@ static inline const SegmentPlan *timetable_at(const Timetable *timetable, Row po
     return &timetable->segment[timetable->segment_of[position / SLICE]];
 }
 
-/* Predicted bytes of the segments and tasks of this many rows. */
+/* Predicted bytes of the segments and tasks of this many rows, if the segments are short. */
 double tasks_footprint(double rows);
