@@ -10,7 +10,7 @@ enum {
     PROGRESS_BYTES = 128,
     /* Polls before a waiting thread offers its core. More make short waits cheaper; fewer help when
      * threads outnumber cores. */
-    POLLS_BEFORE_REST = 1000,
+    POLLS_BEFORE_REST = 100,
 };
 
 typedef struct {
@@ -21,12 +21,19 @@ typedef struct {
 /* Lets another thread have this one's core for a moment. */
 void progress_rest(void);
 
-/* Call once for each failed poll, with a counter that starts at 0. */
+/* Call once for each failed poll, with a counter that starts at 0. Polls back to back would delay
+ * the store that they wait for. */
 static inline void progress_pause(int *polls) {
-    if (*polls < POLLS_BEFORE_REST)
-        ++*polls;
-    else
+    if (*polls == POLLS_BEFORE_REST) {
         progress_rest();
+        return;
+    }
+    ++*polls;
+#if defined(__x86_64__)
+    __asm__ volatile("pause");
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
 }
 
 static inline void progress_publish(Progress *progress, int64_t count) {
