@@ -8,7 +8,7 @@ enum {
     /* How far ahead the matrix is fetched. It must cover the memory's latency, and still be in the
      * nearest cache when its turn comes. */
     PREFETCH_SLOTS = 96,
-    PREFETCH_ROWS = 32, /* The same for the vectors. */
+    PREFETCH_ROWS = 24, /* The same for the vectors. */
 };
 
 /* One value for each row of a slice. */
