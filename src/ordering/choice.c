@@ -12,7 +12,7 @@ static const double WAIT_SLICES = 10.0;
 
 /* The extra iterations of leaving natural order, as a factor on the level's own time.
  *
- * On the finest level, colours leave a residual about 12% larger. While CG converges fast, that
+ * On the finest level, colours leave a residual about 10% larger. While CG converges fast, that
  * costs an iteration or two. On a large problem it has barely started to by iteration 50, which
  * makes it five; and in between its residual stalls just there, which can make it ten.
  * The other levels cost one now and then, for much less time saved. */
