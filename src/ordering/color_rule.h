@@ -20,8 +20,7 @@ PORTABLE int color_lowest_free(uint64_t taken) {
 
 /* What decides all but the last two turns. Counts of iterations chose one for each smoother. */
 typedef enum {
-    TURNS_BY_NUMBER,  /* For rows: a colour precedes the nearest in number, whose rows are near too.
-                       */
+    TURNS_BY_NUMBER,  /* For rows: the nearest in number go together, as their rows do. */
     TURNS_BY_TOUCHES, /* For blocks: those that touch the injected rows most go first. */
 } TurnRule;
 
