@@ -12,33 +12,33 @@ static const Description DESCRIPTION[TECHNIQUES] = {
         {"Sweeps and residual run tile by tile",
          .formula =
              "the same operations on the same operands, in an order that keeps the matrix in cache",
-         .precedent = "none known; it changes no arithmetic", .worth = "1 to 11%"},
+         .precedent = "none known; it changes no arithmetic", .worth = "9%"},
     [TECHNIQUE_ZERO_GUESS] = {"No arithmetic on a zero initial guess",
                               .formula = "from x = 0, the forward sweep is x = (r - Lx) / D",
-                              .precedent = "all listed vendor codes", .worth = "8 to 12%"},
+                              .precedent = "all listed vendor codes", .worth = "9%"},
     [TECHNIQUE_REUSED_SUMS] =
         {"Backward sweep reuses the forward sweep's sums",
          .formula =
              "the forward sweep keeps t = r - Lx, and the backward sweep is x = (t - Ux) / D",
-         .precedent = "NVIDIA, Intel, NEC", .worth = "10 to 18%"},
+         .precedent = "NVIDIA, Intel, NEC", .worth = "17%"},
     [TECHNIQUE_INJECTED_RESIDUAL] =
         {"Residual only at the injected rows",
          .formula = "r - Ax is formed only in the rows that the coarser level takes",
-         .precedent = "AMD rocHPCG", .worth = "13 to 21%"},
+         .precedent = "AMD rocHPCG", .worth = "15%"},
     [TECHNIQUE_RESIDUAL_FROM_SUMS] =
         {"Residual from the sweep's sums",
          .formula = "r - Ax = L(f - x), where f is x after the forward sweep from zero",
          .precedent = "NVIDIA, Intel, NEC; none known also keeps to the injected rows",
-         .worth = "2 to 7%"},
+         .worth = "4%"},
     [TECHNIQUE_FUSED_DOTS] =
         {"Dot products fused into neighbouring passes",
          .formula = "r.z, p.Ap and r.r are summed in the passes that produce z, Ap and r",
-         .precedent = "Intel, NEC, AMD", .worth = "3 to 4%"},
+         .precedent = "Intel, NEC, AMD", .worth = "1%"},
     [TECHNIQUE_SHORT_INDICES] = {"A 16-bit offset per nonzero where it fits",
                                  .formula =
                                      "column = base + offset, with 32 bits where 16 do not reach",
                                  .precedent = "none known; there is still one index per nonzero",
-                                 .worth = "14 to 17%"},
+                                 .worth = "13%"},
 };
 
 static void add_use(Tree *list, const char *key, bool is_used) {
